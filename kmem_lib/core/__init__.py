@@ -15,4 +15,13 @@ annealing soft K-means as σ falls
 dp_means  K-means with K left free
 scores    the silhouette, the elbow and the adjusted Rand index
 checks    what counts as valid input
+distances sums of squares, quickly and without losing digits
+
+Shapes throughout: N points, d dimensions, K components. X is (N, d).
 """
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]

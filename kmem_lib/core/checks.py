@@ -6,7 +6,8 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .mixture import Array, Mixture
+from . import Array
+from .mixture import Mixture
 
 LARGEST = 1e70  # (distance / σ)² must stay within float64, which ends near 1e308
 MOST_NUMBERS = 100_000_000  # in any one array: 800 MB
@@ -27,10 +28,13 @@ def numbers(values: ArrayLike, name: str) -> Array:
                 raise ValueError(f"{name} holds text: convert it to numbers or leave it out.")
             if array.dtype.kind != "O" or not hasattr(value, "__float__"):
                 raise ValueError(f"{name} holds {value!r}: give real numbers, with none missing.")
-    array = np.array(array, dtype=float, order="F")
+    try:
+        array = np.array(array, dtype=float, order="F")
+    except OverflowError:  # a Python int can be too large for a float
+        raise ValueError(f"{name} is past the limit of {LARGEST:g}: rescale it.") from None
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values: drop or fill them.")
-    if not np.abs(array).max() <= LARGEST:
+    if not -LARGEST <= array.min() <= array.max() <= LARGEST:
         place = np.argwhere(~(np.abs(np.atleast_1d(array)) <= LARGEST))[0]
         value = np.atleast_1d(array)[tuple(place)]
         if np.isfinite(value):
@@ -58,7 +62,7 @@ def problem(X: ArrayLike, k: int) -> Array:
     if distinct < k:
         noun = "point" if distinct == 1 else "points"
         raise ValueError(f"k = {k}, but X has only {distinct} distinct {noun}: use k ≤ {distinct}.")
-    if 0 < np.ptp(X, axis=0).max() < 1 / LARGEST:
+    if np.abs(X[-1] - X[0]).max() < 1 / LARGEST and 0 < np.ptp(X, axis=0).max() < 1 / LARGEST:
         raise ValueError(f"X spans less than the limit of {1 / LARGEST:g}: rescale it.")
     return X
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import checks
+from .distances import squared_distances
 from .fits import kmeans
-from .mixture import squared_distances
 from .result import Fit
 
 

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
+from . import Array, checks
 from .loop import Algorithm, Step, alternate
-from .mixture import Array, Mixture, cost, negative_elbo
+from .mixture import Mixture, cost, negative_elbo
 from .result import Fit, KMeansFit
 from .starts import starting_means
 from .steps import (

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from .mixture import Array
+from . import Array
 
 Model = TypeVar("Model")
 

@@ -1,16 +1,14 @@
-"""The model: draw a component z with probability π_z, then a point x from N(μ_z, Σ_z).
-
-Shapes throughout the core: N points, d dimensions, K components. X is (N, d). Inside a step the
-points run along the last axis, x = X[block].T, because numpy is quickest along a long axis.
-"""
+"""The model: draw a component z with probability π_z, then a point x from N(μ_z, Σ_z)."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from math import log, pi
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from . import Array
+from .distances import scaled_distances, squared_distances, whitened_distances
 
 
 class Mixture(NamedTuple):
@@ -30,79 +28,53 @@ class Mixture(NamedTuple):
         return cls(means, weights, np.full(k, np.square(sigma), dtype=float))
 
     @property
+    def variances(self) -> Array:
+        """The variance along each column, (K, d), or along all of them, (K, 1)."""
+        spread = self.spread
+        return spread.diagonal(0, 1, 2) if spread.ndim == 3 else spread.reshape(len(spread), -1)
+
+    @property
     def covariances(self) -> Array:
         """The spread written out as matrices, (K, d, d)."""
-        k, d = self.means.shape
-        return self.spread if self.spread.ndim == 3 else self.spread.reshape(k, -1, 1) * np.eye(d)
-
-
-def blocks(n: int, width: int) -> Iterator[slice]:
-    """Cut n points into runs whose work, at `width` numbers a point, fits in the CPU's cache."""
-    size = max(512, 65_536 // width)
-    return (slice(start, start + size) for start in range(0, n, size))
-
-
-def offsets(X: Array, means: Array) -> Iterator[tuple[slice, Array]]:
-    """Each block of points with its xₙ − μₖ, (K, d, n). Subtracting first keeps every digit."""
-    for block in blocks(len(X), means.size):
-        yield block, X[block].T - means[:, :, None]
-
-
-def squared_length(vectors: Array) -> Array:
-    """Sum the squares over the dimensions: (K, d, n) to (K, n)."""
-    lengths: Array = np.einsum("kdn,kdn->kn", vectors, vectors)
-    return lengths
-
-
-def squared_distances(X: Array, means: Array) -> Array:
-    """ℓₙₖ² = ‖xₙ − μₖ‖², (N, K)."""
-    distances = np.empty((len(means), len(X)))
-    for block, offset in offsets(X, means):
-        distances[:, block] = squared_length(offset)
-    return distances.T
+        d = self.means.shape[1]
+        return self.spread if self.spread.ndim == 3 else self.variances[:, None] * np.eye(d)
 
 
 def log_joint_blocks(X: Array, model: Mixture) -> Iterator[tuple[slice, Array, Array]]:
-    """Each block with its ln πₖ N(xₙ | μₖ, Σₖ), in two parts that add: (K, n) and (n,).
+    """Each block of points with its ln πₖ N(xₙ | μₖ, Σₖ) in two parts: `own` − `shared`.
 
-    The second part is the exponent of the nearest component. At a small σ it is so large that
-    adding it in would round ln πₖ away, and responsibilities do not depend on it.
+    With S = 2Σ, N(x | μ, Σ) = exp(−(x − μ)ᵀ S⁻¹ (x − μ)) / √det(πS). The `shared` part, (n,), is
+    that exponent for the nearest component. At a small σ it is so large that it would round ln πₖ
+    away, and responsibilities depend only on the rest, (K, n).
     """
     means, weights, spread = model
     d = means.shape[1]
     if spread.ndim == 3:
-        root = np.linalg.cholesky(spread)  # Σ = L Lᵀ, so L⁻¹(x − μ) is a standard normal
-        whiten = np.linalg.inv(root)
-        half_log_det = np.log(root.diagonal(0, 1, 2)).sum(axis=1)
+        root = np.linalg.cholesky(2 * spread)
+        widths, exponents = root.diagonal(0, 1, 2), whitened_distances(X, means, root)
     else:
-        half_log_det = (
-            np.log(spread).sum(axis=1) / 2 if spread.ndim == 2 else np.log(spread) * d / 2
-        )
-    log_weights = np.log(weights, where=weights > 0, out=np.full(len(means), -np.inf))
-    log_peak = (log_weights - half_log_det - d / 2 * np.log(2 * np.pi))[:, None]
+        doubled = 2 * model.variances
+        widths, exponents = np.sqrt(doubled), scaled_distances(X, means, doubled)
+    log_volume = np.log(widths).sum(axis=1) * (d // widths.shape[1]) + d / 2 * log(pi)
+    log_weights = np.array([log(weight) if weight > 0 else -np.inf for weight in weights.tolist()])
+    log_peak = (log_weights - log_volume)[:, None]
 
-    for block, offset in offsets(X, means):
-        if spread.ndim == 3:
-            exponent = -0.5 * squared_length(whiten @ offset)
-        elif spread.ndim == 2:
-            exponent = (-0.5 / spread[:, None] @ np.square(offset, out=offset))[:, 0]
-        else:
-            exponent = -0.5 / spread[:, None] * squared_length(offset)
-        shared = exponent.max(axis=0)
-        exponent -= shared
-        exponent += log_peak
-        yield block, exponent, shared
+    for block, exponent in exponents:
+        shared = exponent.min(axis=0)
+        own = np.subtract(shared, exponent, out=exponent)
+        own += log_peak
+        yield block, own, shared
 
 
 def log_joint(X: Array, model: Mixture) -> Array:
     """ln p(xₙ, zₙ = k), (N, K)."""
-    return np.hstack([own + shared for _, own, shared in log_joint_blocks(X, model)]).T
+    return np.hstack([own - shared for _, own, shared in log_joint_blocks(X, model)]).T
 
 
 def log_density(X: Array, model: Mixture) -> Array:
     """ln p(xₙ), (N,)."""
     parts = log_joint_blocks(X, model)
-    return np.hstack([np.logaddexp.reduce(own) + shared for _, own, shared in parts])
+    return np.hstack([np.logaddexp.reduce(own) - shared for _, own, shared in parts])
 
 
 def cost(X: Array, q: Array, model: Mixture) -> float:

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
+from . import Array, checks
+from .distances import blocks
 from .loop import Step
-from .mixture import Array, Mixture, blocks, log_density
-from .steps import assign_soft, variance_floor
+from .mixture import Mixture, log_density
+from .steps import assign_soft, likeliest, variance_floor
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +60,9 @@ class Fit:
     @cached_property
     def cost(self) -> float:
         """J: the summed squared distance from each point to the mean of its label."""
-        residuals = self.history[-1].X.T - self.means.T.take(self.labels, axis=1)
-        return float(np.square(residuals, out=residuals).sum())
+        X, means = self.history[-1].X, self.means.T
+        residuals = (X[b].T - means.take(self.labels[b], axis=1) for b in blocks(*X.shape))
+        return float(sum(np.vecdot(residual, residual).sum() for residual in residuals))
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -90,7 +92,7 @@ class Fit:
         parts = (
             last.algorithm.assign(X[b], last.model)[0] for b in blocks(len(X), len(self.means))
         )
-        return np.concatenate([q.argmax(axis=1) for q in parts])
+        return np.concatenate([likeliest(q) for q in parts])
 
     def __repr__(self) -> str:
         state = "converged" if self.converged else "not converged"

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .mixture import Array, blocks, squared_distances
+from . import Array, checks
+from .distances import blocks, squared_distances
 
 MOST_SILHOUETTE = 20_000  # points: every pair of them is measured
 

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from . import checks
+from . import Array, checks
+from .distances import squared_distances
 from .exact import exact_kmeans
 from .fits import KMEANS, kmeans, run
-from .mixture import Array, Mixture, squared_distances
+from .mixture import Mixture
 from .result import Fit
 from .starts import greedy_plus_plus
 from .steps import one_hot, weighted_means

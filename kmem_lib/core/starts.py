@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from . import checks
-from .mixture import Array, squared_distances
+from . import Array, checks
+from .distances import squared_distances
 from .steps import one_hot, weighted_means
 
 

@@ -6,7 +6,9 @@ soft. An assign step returns q and the objective there. A refit step takes eithe
 
 import numpy as np
 
-from .mixture import Array, Mixture, blocks, log_joint_blocks, offsets, squared_distances
+from . import Array, distances
+from .distances import blocks, squared_distances, weighted_sums
+from .mixture import Mixture, log_joint_blocks
 
 # ---- Assign: the E-step
 
@@ -19,7 +21,7 @@ def assign_soft(X: Array, model: Mixture) -> tuple[Array, float]:
         own -= largest  # divide through by the largest term, so that the sum is at least 1
         total = np.exp(own, out=own).sum(axis=0)
         np.multiply(own, 1 / total, out=q[:, block])
-        log_likelihood += (np.log(total) + largest + shared).sum()
+        log_likelihood += (np.log(total) + largest - shared).sum()
     return q.T, -float(log_likelihood)
 
 
@@ -28,7 +30,7 @@ def assign_hard(X: Array, model: Mixture) -> tuple[Array, float]:
     q, elbo = np.empty((len(model.means), len(X)), dtype=bool), 0.0
     for block, own, shared in log_joint_blocks(X, model):
         q[:, block] = one_hot(own.argmax(axis=0), len(q)).T
-        elbo += (own.max(axis=0) + shared).sum()
+        elbo += (own.max(axis=0) - shared).sum()
     return q.T, -float(elbo)
 
 
@@ -52,9 +54,9 @@ def assign_nearest(X: Array, model: Mixture) -> tuple[Array, float]:
         rounding = 1e-15 * (d + 2) * (reach + (reach * size) ** 0.5)  # bounds any score's error
         winners = np.less_equal(score, best + rounding, out=q[:, block])
         if np.count_nonzero(winners) > len(best) or part < 1e-6 * (size + reach * len(best)):
-            distances = squared_distances(x.T, means)
-            q[:, block] = one_hot(distances.argmin(axis=1), k).T  # a tie goes to the first
-            part = distances.min(axis=1).sum()
+            gaps = squared_distances(x.T, means)
+            q[:, block] = one_hot(gaps.argmin(axis=1), k).T  # a tie goes to the first
+            part = gaps.min(axis=1).sum()
         J += part
     return q.T, float(J)
 
@@ -63,6 +65,12 @@ def one_hot(labels: Array, k: int) -> Array:
     """λₙₖ, (N, K): true where point n has label k."""
     rows: Array = labels == np.arange(k)[:, None]
     return rows.T
+
+
+def likeliest(q: Array) -> Array:
+    """Each point's label, (N,). A one-hot row needs no search: its label is Σₖ k λₙₖ."""
+    labels = q @ np.arange(float(q.shape[1])) if q.dtype == bool else q.argmax(axis=1)
+    return np.asarray(labels, dtype=int)
 
 
 # ---- Refit: the M-step
@@ -81,34 +89,27 @@ def refit_everything(
 ) -> Mixture:
     """Refit the means, the weights πₖ = Nₖ/N and covariances no thinner than `floor`, (d,)."""
     counts, means = weighted_means(X, q, model.means)
-    matrices = covariance in ("full", "tied")
-    scatter: Array = np.zeros((*means.shape, means.shape[1] if matrices else 1))
-    for block, offset in offsets(X, means):  # Σₙ qₙₖ (xₙ − μₖ)(xₙ − μₖ)ᵀ, or only its diagonal
-        share = q[block].T.astype(float, copy=False)
-        if matrices:
-            scatter += (offset * share[:, None]) @ offset.mT
-        else:
-            scatter += np.square(offset, out=offset) @ share[:, :, None]
+    sizes = np.maximum(counts, 1e-300)[:, None]  # so that an empty component gets the floor
 
-    spread = scatter / np.maximum(counts, 1e-300)[:, None, None]
+    def floored(variances: Array) -> Array:
+        if covariance == "diag":
+            return np.maximum(variances, floor)
+        return np.maximum(variances.mean(axis=1, keepdims=True), np.min(floor))
+
     if covariance == "full":
-        spread = thicken(spread, floor)
+        spread = thicken(distances.scatter(X, q, means) / sizes[:, None], floor)
     elif covariance == "tied":
-        spread = thicken(scatter.sum(axis=0, keepdims=True) / len(X), floor).repeat(len(means), 0)
-    elif covariance == "diag":
-        spread = np.maximum(spread[:, :, 0], floor)
+        pooled = distances.scatter(X, q, means).sum(axis=0, keepdims=True) / len(X)
+        spread = thicken(pooled, floor).repeat(len(means), axis=0)
     else:
-        spread = np.maximum(spread[:, :, 0].mean(axis=1), np.min(floor))
+        spread = distances.variances(X, q, sizes, means, model.variances, floored)
+        spread = spread[:, 0] if covariance == "spherical" else spread
     return Mixture(means, counts / len(X), spread)
 
 
 def weighted_means(X: Array, q: Array, old: Array) -> tuple[Array, Array]:
     """Nₖ = Σₙ qₙₖ and μₖ = Σₙ qₙₖ xₙ / Nₖ. A mean with no points keeps its old place."""
-    counts, sums = np.zeros(len(old)), np.zeros(old.shape)
-    for block in blocks(len(X), len(old)):
-        share = q[block].T.astype(float, copy=False)
-        counts += share.sum(axis=1)
-        sums += share @ X[block]
+    counts, sums = weighted_sums(q, ((b, X[b].T) for b in blocks(len(X), len(old))))
     if counts.min() > 1e-200:  # below that, underflow leaves too few digits to divide by
         return counts, sums / counts[:, None]
     alive = counts[:, None] > 1e-200

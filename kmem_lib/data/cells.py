@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 import polars as pl
 
-from ..core.mixture import Array
+from ..core import Array
 from .grid import SAMPLE, Grid, Row, check_shape
 from .header import filled, find_header
 from .numerals import PATTERNS, is_number, is_word

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..core import checks
+from ..core import Array, checks
+from ..core.distances import blocks, squared_distances
 from ..core.loop import Algorithm, alternate
-from ..core.mixture import Array, Mixture, blocks, squared_distances
+from ..core.mixture import Mixture
 from ..core.starts import draw, grow
 from ..core.steps import assign_nearest, refit_means
 from . import disk

@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core import checks
-from ..core.mixture import Array
+from ..core import Array, checks
 
 FILES = Path(__file__).parent / "files"
 

@@ -6,7 +6,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from ..core.mixture import Array
+from ..core import Array
 from . import disk
 
 MOST_PIXELS = 70_000_000

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ..core.mixture import Array
+from ..core import Array
 from . import disk
 from .cells import distinct
 from .table import Table

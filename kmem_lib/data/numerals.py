@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from ..core import Array
 from ..core.checks import LARGEST
-from ..core.mixture import Array
 
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", "?", ".")
 LOOKALIKES = dict(

@@ -12,8 +12,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ..core import checks
-from ..core.mixture import Array
+from ..core import Array, checks
 from . import disk
 from .cells import Cells, counted, listed, read_cells
 from .grid import sheet_grid, text_grid

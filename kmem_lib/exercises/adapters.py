@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..core import Array
 from ..core.loop import Algorithm
-from ..core.mixture import Array, Mixture, negative_elbo
+from ..core.mixture import Mixture, negative_elbo
 from ..core.steps import one_hot, thicken, variance_floor
 
 Theirs = Callable[..., Any]

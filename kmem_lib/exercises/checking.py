@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.mixture import Array
+from ..core import Array
 from .inputs import CASES, Case, arguments
 
 Judge = Callable[..., str]

@@ -10,7 +10,7 @@ from itertools import zip_longest
 import numpy as np
 from PIL import Image, ImageSequence
 
-from ..core.mixture import Array
+from ..core import Array
 
 SLACK = {"PNG": 8, "GIF": 40}  # levels out of 255
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from matplotlib.axes import Axes
 
-from ..core.mixture import Array
+from ..core import Array
 from ..core.starts import STARTS
 from ..data import datasets
 from ..view.controls import Choice, Slider

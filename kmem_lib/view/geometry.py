@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.mixture import Array
+from ..core import Array
 
 
 def voronoi(means: Array, corners: Array) -> list[Array]:

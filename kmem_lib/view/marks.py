@@ -13,7 +13,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
 from numpy.typing import ArrayLike
 
-from ..core.mixture import Array, Mixture
+from ..core import Array
+from ..core.mixture import Mixture
 from . import geometry
 from .raster import Extent, Raster
 from .style import FAINT, GREY, INK, SMALL, TEXT, blend, colour, shape

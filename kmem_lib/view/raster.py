@@ -5,7 +5,7 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from PIL import Image
 
-from ..core.mixture import Array
+from ..core import Array
 
 Extent = tuple[float, float, float, float]  # left, right, bottom, top
 

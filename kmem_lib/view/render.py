@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Transform
 from PIL import Image
 
-from ..core.mixture import Array
+from ..core import Array
 from .marks import Panel
 from .stamps import Stamper
 from .style import RC

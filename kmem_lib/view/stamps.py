@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 
-from ..core.mixture import Array
+from ..core import Array
 
 PIECE = re.compile(r".*[\u0590-\u08ff].*|[0-9]|[^0-9]+")  # right-to-left text stays whole
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_rgba_array
 
-from ..core.mixture import Array
+from ..core import Array
 
 # Cluster k has colour k and shape k everywhere. These are Okabe and Ito's colours, with three of
 # Paul Tol's before the yellow, which is faint on white. Both sets suit colour-blind readers.

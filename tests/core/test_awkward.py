@@ -138,6 +138,7 @@ def test_aliasing(fit, max_iter):
         (np.zeros((2, 2, 2)), 1, "shape"),
         (5, 1, "shape"),
         ([0, 1e200], 2, "rescale"),
+        ([0, 10**400], 2, "rescale"),
         ([0, 1e-200], 2, "rescale"),
         *((SIX, k, "k must be a whole number") for k in (0, -1, 2.5, "2", True, None)),
         (np.arange(200_000), 1000, "memory"),

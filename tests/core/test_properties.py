@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import kmem_lib as km
-from kmem_lib.core.mixture import squared_distances
+from kmem_lib.core.distances import squared_distances
 from kmem_lib.core.starts import STARTS, starting_means
 from kmem_lib.core.steps import assign_nearest
 

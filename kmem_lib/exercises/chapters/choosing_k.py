@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core import Array
+from ...core.distances import squared_distances
 from ...core.fits import em
-from ...core.mixture import Array, squared_distances
 from ...core.scores import silhouette
 from ...core.search import best_kmeans
 from ...core.steps import one_hot

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks, mixture
+from ...core import Array, checks, mixture
+from ...core.distances import squared_distances
 from ...core.fits import kmeans
-from ...core.mixture import Array, Mixture, squared_distances
+from ...core.mixture import Mixture
 from ...core.search import best_kmeans
 from ...core.steps import one_hot, weighted_means
 from ..checking import Function, Judge, require

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks
-from ...core.mixture import Array
+from ...core import Array, checks
 from ...core.scores import codes
 from ...core.steps import one_hot
 from ..checking import Function, Judge, require

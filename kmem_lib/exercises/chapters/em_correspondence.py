@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks, mixture
+from ...core import Array, checks, mixture
+from ...core.distances import squared_distances
 from ...core.fits import em
-from ...core.mixture import Array, Mixture, squared_distances
+from ...core.mixture import Mixture
 from ...core.steps import refit_everything
 from ..checking import Function, Judge, require
 from ..inputs import CASES

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks
-from ...core.mixture import Array, squared_distances
+from ...core import Array, checks
+from ...core.distances import squared_distances
 from ...core.scores import adjusted_rand_index, codes
 from ...core.search import best_kmeans
 from ..checking import Function, Judge, as_numbers, call, require

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks
+from ...core import Array, checks
+from ...core.distances import squared_distances
 from ...core.exact import exact_kmeans
-from ...core.mixture import Array, Mixture, squared_distances
+from ...core.mixture import Mixture
 from ...core.steps import assign_nearest
 from ..checking import Function, Judge, require
 

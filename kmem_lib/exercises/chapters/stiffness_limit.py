@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import fits
+from ...core import Array, fits
+from ...core.distances import squared_distances
 from ...core.loop import alternate
-from ...core.mixture import Array, Mixture, cost, squared_distances
+from ...core.mixture import Mixture, cost
 from ...core.steps import weighted_means
 from ..checking import Function, Judge, require
 from ..inputs import CASES

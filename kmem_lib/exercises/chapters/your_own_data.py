@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks
-from ...core.mixture import Array
+from ...core import Array, checks
 from ...core.scores import adjusted_rand_index
 from ...core.search import best_kmeans
 from ...data.datasets import standardise

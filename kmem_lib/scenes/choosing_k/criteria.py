@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...core import Array
 from ...core.fits import em
-from ...core.mixture import Array
 from ...core.result import Fit
 from ...core.scores import elbow, silhouette
 from ...core.search import best_kmeans

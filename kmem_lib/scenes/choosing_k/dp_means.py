@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.dp_means import dp_means as fit_dp_means
-from ...core.mixture import Array, Mixture
+from ...core.mixture import Mixture
 from ...core.result import Fit
 from ...core.search import best_kmeans
 from ...data.datasets import gaussians

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...core.mixture import Array
+from ...core import Array
 from ...data.datasets import gaussians
 from ...view import layout
 from ...view.controls import Choice, Point, Slider

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.exact import exact_kmeans
 from ...core.fits import kmeans
-from ...core.mixture import Array
 from ...core.result import Fit
 from ...view.controls import Point, Steps
 from ...view.layout import chart, row

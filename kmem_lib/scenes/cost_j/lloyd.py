@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import KMEANS
 from ...core.loop import Algorithm, Step, alternate
-from ...core.mixture import Array, Mixture
+from ...core.mixture import Mixture
 from ...core.starts import STARTS, starting_means
 from ...view.controls import Choice, Steps
 from ...view.layout import chart, row

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import kmeans
-from ...core.mixture import Array
 from ...core.search import best_kmeans
 from ...core.starts import STARTS
 from ...data.datasets import gaussians

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from ...core import Array
 from ...core.loop import Algorithm, Step, alternate
-from ...core.mixture import Array, free_energy
+from ...core.mixture import free_energy
 from ...core.steps import one_hot, weighted_means
 
 EDGE = 1e-3  # μ stays this far from 0 and 1, so that no image is impossible

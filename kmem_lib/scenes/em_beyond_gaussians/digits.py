@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.loop import Step
-from ...core.mixture import Array
 from ...data import datasets
 from ...view.controls import Choice, Steps
 from ...view.layout import chart, row

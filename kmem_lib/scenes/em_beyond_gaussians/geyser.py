@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import em
 from ...core.loop import Step
-from ...core.mixture import Array, log_joint
+from ...core.mixture import log_joint
 from ...data.datasets import faithful
 from ...view.controls import Choice, Steps, Toggle
 from ...view.layout import chart, plane, row

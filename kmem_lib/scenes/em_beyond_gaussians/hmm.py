@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core import Array
 from ...core.loop import Algorithm, Step, alternate
-from ...core.mixture import Array, Mixture, log_joint
+from ...core.mixture import Mixture, log_joint
 from ...core.steps import refit_everything, variance_floor
 from .bernoulli import log
 

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import per_point
 from ...core.loop import Algorithm, Step, alternate
-from ...core.mixture import Array, Mixture, log_density, negative_elbo
+from ...core.mixture import Mixture, log_density, negative_elbo
 from ...core.steps import assign_hard, assign_soft, weighted_means
 from ...data import datasets
 from ...view.controls import Choice, Point, Steps

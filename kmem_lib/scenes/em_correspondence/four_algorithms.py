@@ -7,9 +7,10 @@ from itertools import product
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import per_point
 from ...core.loop import Algorithm, Step, alternate
-from ...core.mixture import Array, Mixture, negative_elbo
+from ...core.mixture import Mixture, negative_elbo
 from ...core.starts import starting_means
 from ...core.steps import assign_hard, assign_soft, refit_everything, refit_means, variance_floor
 from ...data import datasets

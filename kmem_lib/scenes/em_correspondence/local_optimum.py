@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import soft_kmeans
-from ...core.mixture import Array, Mixture, log_density, log_joint
+from ...core.mixture import Mixture, log_density, log_joint
 from ...core.result import Fit
 from ...view.controls import Choice, Point, Steps
 from ...view.layout import chart, plane, row

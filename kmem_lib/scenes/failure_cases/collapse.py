@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...core.mixture import Array, Mixture, log_density, log_joint
+from ...core import Array
+from ...core.mixture import Mixture, log_density, log_joint
 from ...view.controls import Choice, Point, Slider
 from ...view.layout import chart, row
 from ...view.marks import Panel

@@ -1,6 +1,7 @@
 """Draw a clustering in the colours of the groups that it was meant to find."""
 
-from ...core.mixture import Array, Mixture
+from ...core import Array
+from ...core.mixture import Mixture
 from ...core.result import Fit, KMeansFit
 from ...view.marks import Panel
 from .diagnosis import match

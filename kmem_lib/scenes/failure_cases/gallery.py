@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import kmeans
-from ...core.mixture import Array
 from ...core.result import Fit
 from ...core.search import best_kmeans
 from ...data.datasets import standardise

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...core import Array
+from ...core.distances import squared_distances
 from ...core.fits import em, kmeans
-from ...core.mixture import Array, squared_distances
 from ...core.result import Fit
 
 

@@ -6,7 +6,7 @@ is the same at every severity, so the points glide as the dial turns.
 
 import numpy as np
 
-from ...core.mixture import Array
+from ...core import Array
 from ...data.datasets import gaussians
 
 Labelled = tuple[Array, Array]

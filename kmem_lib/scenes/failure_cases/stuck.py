@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.annealing import anneal
 from ...core.fits import KMEANS, kmeans
 from ...core.loop import alternate
-from ...core.mixture import Array, Mixture
+from ...core.mixture import Mixture
 from ...core.result import Fit, KMeansFit
 from ...core.search import best_kmeans
 from ...core.starts import starting_means

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import kmeans
-from ...core.mixture import Array
 from ...core.result import Fit
 from ...core.search import best_kmeans
 from ...view.controls import Point, Slider, Toggle

@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from ...core.mixture import Array
+from ...core import Array
 from ...view.marks import Panel
 
 DARK, CREAM, PINK = "#2B211C", "#FFF8EC", "#F09AA0"

@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...core.mixture import Array, squared_distances
+from ...core import Array
+from ...core.distances import squared_distances
 from ...core.search import best_kmeans
 from ...view.controls import Slider, Toggle
 from ...view.layout import plane, row

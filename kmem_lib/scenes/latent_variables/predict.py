@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...core.mixture import squared_distances
+from ...core.distances import squared_distances
 from ...core.result import Fit
 from ...core.search import best_kmeans
 from ...data.datasets import faithful

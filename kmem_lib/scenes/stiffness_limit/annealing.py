@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.annealing import critical_sigma
+from ...core.distances import squared_distances
 from ...core.fits import responsibilities
-from ...core.mixture import Array, squared_distances
 from ...view.controls import sigma_slider
 from ...view.layout import row
 from ...view.marks import Panel

@@ -8,7 +8,8 @@ and an unstable one doubles.
 
 import numpy as np
 
-from ...core.mixture import Array, Mixture
+from ...core import Array
+from ...core.mixture import Mixture
 from ...core.steps import assign_soft, weighted_means
 
 NUDGE, STRIDE, SETTLED = 2e-3, 0.5, 1e-4  # in units of σ

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ...core.mixture import Array, Mixture, log_joint
+from ...core import Array
+from ...core.mixture import Mixture, log_joint
 from ...core.steps import assign_soft
 from ...view.controls import Slider, sigma_slider
 from ...view.layout import chart, row

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from ...core.mixture import Array, squared_distances
+from ...core import Array
+from ...core.distances import squared_distances
 from ...view.layout import chart
 
 

@@ -6,9 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
+from ...core.distances import squared_distances
 from ...core.fits import SOFT_KMEANS, kmeans, per_point
 from ...core.loop import Algorithm, alternate
-from ...core.mixture import Array, Mixture, squared_distances
+from ...core.mixture import Mixture
 from ...view.controls import Point, sigma_slider
 from ...view.layout import chart, row
 from ...view.marks import Panel

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...core import Array
 from ...core.fits import responsibilities
-from ...core.mixture import Array
 from ...view.controls import Point, Slider, sigma_slider
 from ...view.layout import plane, row
 from ...view.marks import Panel

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ...core.mixture import Array
+from ...core import Array
 from ...data import colours, datasets, disk
 from ...data.cells import counted
 from ...data.image import load_image

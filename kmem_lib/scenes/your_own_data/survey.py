@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core import Array
+from ...core.distances import blocks
 from ...core.fits import em, kmeans
-from ...core.mixture import Array, blocks
 from ...core.result import Fit
 from ...core.scores import silhouette
 from ...core.search import best_kmeans

@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...core.mixture import Array, Mixture
+from ...core import Array
+from ...core.mixture import Mixture
 from ...core.result import Fit
 from ...core.scores import adjusted_rand_index, elbow
 from ...data import datasets, disk
