@@ -267,4 +267,4 @@ def test_composed_figures_bear_out_their_captions():
 
     zoo = article.load("cats_dogs_tiger").picture()
     assert "pale coats" in zoo.panels[0].words[0] and "1 is the cats" in zoo.panels[1].words[0]
-    assert "joins 1" in [getattr(mark, "get_text", str)() for mark in zoo.panels[1].marks]
+    assert "joins 1" in [getattr(mark, "words", "") for mark in zoo.panels[1].marks]

@@ -4,9 +4,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from matplotlib.text import Text
+from matplotlib.backends.backend_agg import RendererAgg
 
 from kmem_lib import scenes
+from kmem_lib.view.artists import Label
 from kmem_lib.view.controls import Point, Slider, Steps
 from kmem_lib.view.render import styled
 
@@ -40,18 +41,20 @@ def faults_in_text(picture):
     """Words that run off the picture, that show a NaN, or a title that runs into another."""
     figure = picture.panels[0].ax.figure
     with styled():
-        texts = [m for panel in picture.panels for m in panel.marks if isinstance(m, Text)]
-        boxes = {text: text.get_window_extent() for text in texts if text.get_text()}
+        texts = [m for panel in picture.panels for m in panel.marks if isinstance(m, Label)]
+        boxes = {
+            text: text.layout(RendererAgg(1, 1, figure.dpi))[0] for text in texts if text.words
+        }
     page = figure.bbox.padded(1)
     for text, box in boxes.items():
         if not (page.contains(*box.min) and page.contains(*box.max)):
-            yield f"{text.get_text()!r} runs off the picture"
-        if "nan" in text.get_text().lower().split():
-            yield f"{text.get_text()!r} shows a NaN"
-    headings = [t for t in boxes if any(t.get_text() in panel.words for panel in picture.panels)]
+            yield f"{text.words!r} runs off the picture"
+        if "nan" in text.words.lower().split():
+            yield f"{text.words!r} shows a NaN"
+    headings = [t for t in boxes if any(t.words in panel.words for panel in picture.panels)]
     for a, b in combinations(headings, 2):
         if boxes[a].overlaps(boxes[b]):
-            yield f"{a.get_text()!r} overlaps {b.get_text()!r}"
+            yield f"{a.words!r} overlaps {b.words!r}"
 
 
 @every_scene

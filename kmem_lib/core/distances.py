@@ -6,6 +6,7 @@ one matrix product then serves every mean, but its terms cancel and take digits 
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,8 @@ def weighted_sums(q: Array, values: Blocks) -> tuple[Array, Array]:
 
 def scatter(X: Array, q: Array, means: Array) -> Array:
     """Σₙ qₙₖ (xₙ − μₖ)(xₙ − μₖ)ᵀ, (K, d, d)."""
-    total: Any = sum((u * shares(q, block)[:, None]) @ u.mT for block, u in offsets(X, means))
+    parts = ((u * shares(q, block)[:, None]) @ u.mT for block, u in offsets(X, means))
+    total: Array = reduce(np.add, parts)
     return total
 
 
@@ -128,8 +130,7 @@ def variances(
         if is_near(origin, means, new := floored(mean_square - mean**2)):
             return new
     parts = (np.square(u, out=u) @ shares(q, block)[:, :, None] for block, u in offsets(X, means))
-    total: Any = sum(parts)
-    return floored(total[:, :, 0] / sizes)
+    return floored(reduce(np.add, parts)[:, :, 0] / sizes)
 
 
 def shares(q: Array, block: slice) -> Array:

@@ -93,8 +93,9 @@ def refit_everything(
 
     def floored(variances: Array) -> Array:
         if covariance == "diag":
-            return np.maximum(variances, floor)
-        return np.maximum(variances.mean(axis=1, keepdims=True), np.min(floor))
+            return variances.clip(min=floor)
+        average: Array = variances.mean(axis=1, keepdims=True)
+        return average.clip(min=np.min(floor))
 
     if covariance == "full":
         spread = thicken(distances.scatter(X, q, means) / sizes[:, None], floor)

@@ -6,18 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection, PolyCollection
-from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
+from matplotlib.path import Path
+from matplotlib.transforms import Transform
 from numpy.typing import ArrayLike
 
 from ..core import Array
 from ..core.mixture import Mixture
 from . import geometry
-from .raster import Extent, Raster
-from .style import FAINT, GREY, INK, SMALL, TEXT, blend, colour, shape
+from .artists import Colour, Extent, Label, Line, Markers, Raster, Shapes, outline
+from .style import FAINT, GREY, INK, TEXT, blend, colour, shape
 
 Place = Sequence[float] | Array
 
@@ -25,7 +22,7 @@ Place = Sequence[float] | Array
 class Panel:
     """One axes of a backdrop, as a frame sees it. It collects marks and never changes the axes.
 
-    `**style` goes to the matplotlib artist. Sizes are in points, and places in data units.
+    `**style` goes to a class in artists.py. Sizes are in points, and places in data units.
     """
 
     def __init__(self, ax: Axes) -> None:
@@ -107,21 +104,14 @@ class Panel:
         self, X: ArrayLike, marker: str = "o", size: float = 8, clip: bool = True, **style: Any
     ) -> None:
         """One look at one or many places."""
-        x, y = np.reshape(X, (-1, 2)).T
-        self.add(Line2D(x, y, ls="", marker=marker, ms=size, **{"color": INK, **style}), clip=clip)
+        self.add(Markers(np.array(X, dtype=float).reshape(-1, 2), marker, size, **style), clip=clip)
 
     def dots(self, X: Array, colours: Array, marker: str = "o", size: float = 5.5) -> None:
         """A colour of its own, (N, 3) or (N, 4), at each place. Slower than `markers`."""
-        outline = MarkerStyle(marker)
-        path = outline.get_path().transformed(outline.get_transform())
-        look: dict[str, Any] = {"facecolors": colours, "edgecolors": "none", "linewidths": 0}
-        dots = PathCollection(
-            [path], [size**2], offsets=X, offset_transform=self.ax.transData, **look
-        )
-        self.add(dots, Affine2D())
+        self.add(Shapes([outline(marker)], colours, places=X, size=size))
 
     def line(self, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
-        self.add(Line2D(x, y, **{"color": INK, "lw": 2, **style}))
+        self.add(Line(np.column_stack([x, y]), **style))
 
     def hline(self, y: float, **style: Any) -> None:
         self.line(self.xlim, [y, y], **{"color": GREY, "lw": 1.2, "ls": "--", **style})
@@ -129,9 +119,9 @@ class Panel:
     def vline(self, x: float, **style: Any) -> None:
         self.line([x, x], self.ylim, **{"color": GREY, "lw": 1.2, "ls": "--", **style})
 
-    def lines(self, paths: Iterable[ArrayLike], **style: Any) -> None:
+    def lines(self, paths: Iterable[ArrayLike], color: Colour = GREY, **style: Any) -> None:
         """Many polylines, each (n, 2). `color` may give one colour for each."""
-        self.add(LineCollection(list(paths), **{"color": GREY, "lw": 1, **style}))
+        self.add(Shapes([Path(path) for path in paths], edgecolor=color, **style))
 
     def segments(self, starts: ArrayLike, ends: ArrayLike, **style: Any) -> None:
         """Straight lines from each start to its end, all in one look."""
@@ -139,10 +129,10 @@ class Panel:
         x, y = np.stack([a, b, np.full(a.shape, np.nan)], axis=1).reshape(-1, 2).T
         self.line(x, y, **{"color": GREY, "lw": 0.8, **style})
 
-    def polygons(self, outlines: Iterable[ArrayLike], **style: Any) -> None:
+    def polygons(self, outlines: Iterable[Any], **style: Any) -> None:
         """Many filled shapes, each (n, 2). `facecolor` may give one colour for each."""
-        look = {"facecolor": FAINT, "edgecolor": "none", **style}
-        self.add(PolyCollection(list(outlines), **look))
+        closed = [Path(np.vstack([each, each[:1]]), closed=len(each) > 0) for each in outlines]
+        self.add(Shapes(closed, **{"facecolor": FAINT, **style}))
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, **style: Any) -> None:
         """Fill between two curves."""
@@ -178,18 +168,15 @@ class Panel:
 
         `backed` puts it on a white patch, for a label that lies over other marks.
         """
-        look = {"size": SMALL, "ha": "center", "va": "center", **style}
-        if backed:
-            look["bbox"] = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 2}
-        shift = ScaledTranslation(nudge[0] / 72, nudge[1] / 72, self.ax.figure.dpi_scale_trans)
+        look = {"patch": ("white", 0.85) if backed else None, **style}
         base = self.ax.transAxes if relative else self.ax.transData
-        self.add(Text(place[0], place[1], words, **look), base + shift, clip=False)
+        self.add(Label(place, words, nudge, **look), base, clip=False)
 
     def title(self, words: str, **style: Any) -> None:
         """One or two lines above the panel, saying what it shows now."""
         self.words.append(words)
         look = {"size": TEXT, "ha": "left", "va": "bottom", **style}
-        self.text((0, 1), words, (0, 5), relative=True, **look)
+        self.text((0, 1), words, (0, 6), relative=True, **look)
 
     def footer(self, words: str, drop: float = 8, **style: Any) -> None:
         """Lines that start `drop` points below the panel. The backdrop must leave room."""

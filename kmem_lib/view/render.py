@@ -54,9 +54,14 @@ class Picture:
 @contextmanager
 def styled() -> Iterator[None]:
     """The course's look. The reader's own matplotlib settings neither affect it nor change."""
-    with _drawing, matplotlib.rc_context():
-        matplotlib.rcParams._update_raw(_look)  # already validated
-        yield
+    with _drawing:  # `rc_context` would check every setting again, at each frame
+        theirs = dict(dict.items(matplotlib.rcParams))
+        del theirs["backend"]
+        dict.update(matplotlib.rcParams, _look)
+        try:
+            yield
+        finally:
+            dict.update(matplotlib.rcParams, theirs)
 
 
 def picture(scene: "Scene", dpi: float) -> Picture:

@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from matplotlib.text import Text
 from scipy.optimize import minimize
 from sklearn.cluster import KMeans
 
@@ -14,6 +13,7 @@ from kmem_lib import scenes
 from kmem_lib.core.starts import STARTS
 from kmem_lib.scenes import common
 from kmem_lib.scenes.cost_j import beat_the_mean, landscape, lloyd, restarts
+from kmem_lib.view.artists import Label
 
 
 def column(*values):
@@ -25,7 +25,7 @@ def nearest_cost(X, *centres):
 
 
 def labels_on(scene, panel):
-    return [m.get_text() for m in scene.picture().panels[panel].marks if isinstance(m, Text)]
+    return [m.words for m in scene.picture().panels[panel].marks if isinstance(m, Label)]
 
 
 def staircase(scene):

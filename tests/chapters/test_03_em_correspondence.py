@@ -191,7 +191,7 @@ def test_hard_assignment_leaves_a_gap_and_can_lower_the_likelihood():
 def test_the_printed_gap_is_the_difference_of_the_printed_heights(assignment, step):
     picture = scenes.bound(assignment=assignment, step=step).picture()
     height, elbo = map(float, re.findall(r"= −([\d.]+)", picture.alt))
-    words = [mark.get_text() for mark in picture.panels[1].marks if hasattr(mark, "get_text")]
+    words = [mark.words for mark in picture.panels[1].marks if hasattr(mark, "words")]
     assert f"gap {elbo - height:.1f}" in words
 
 

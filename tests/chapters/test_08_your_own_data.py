@@ -7,7 +7,6 @@ import weakref
 import numpy as np
 import pytest
 from lab import command
-from matplotlib.text import Text
 from PIL import Image
 from playwright.sync_api import expect
 from sklearn.cluster import KMeans
@@ -21,6 +20,7 @@ from kmem_lib import scenes
 from kmem_lib.data import colours
 from kmem_lib.data.disk import File
 from kmem_lib.scenes.your_own_data import file_live, lettering
+from kmem_lib.view.artists import Label
 
 PENGUINS = km.load_table(km.datasets.FILES / "penguins.csv")
 X, SPECIES = PENGUINS.values[:, :4], PENGUINS.text("species")
@@ -93,7 +93,7 @@ def test_the_smallest_tables(text, model):
 def test_dates_colour_the_plot_by_period():
     text = "day,x\n" + "".join(f"2024-01-{day:02},{day}\n" for day in range(1, 21))
     scene = scenes.table.open(File("t.csv", text.encode()))(colour_by="day")
-    key = [m.get_text() for m in scene.picture().panels[1].marks if isinstance(m, Text)]
+    key = [m.words for m in scene.picture().panels[1].marks if isinstance(m, Label)]
     assert key[:4] == [f"2024-01-{day:02} on: 5" for day in (1, 6, 11, 16)]
 
 

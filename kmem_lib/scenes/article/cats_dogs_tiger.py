@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
+from ...view.artists import Label
 from ...view.layout import plane, row
 from ...view.marks import Panel
 from ...view.scene import scene
@@ -37,9 +37,7 @@ def cats_dogs_tiger(left: Panel, right: Panel) -> None:
     for panel, weight, tiger in (left, BY_COAT, False), (right, BY_SPECIES, True):
         zoo, *unused = (Panel(panel.ax) for _ in range(3))
         animals.frame(zoo, *unused, **animals(weight=weight, tiger=tiger).values)
-        panel.marks += [
-            m for m in zoo.marks if not (isinstance(m, Text) and m.get_text() in zoo.words)
-        ]
+        panel.marks += [m for m in zoo.marks if not (isinstance(m, Label) and m.words in zoo.words)]
         first, second = (describe(fitted(weight).labels == j) for j in range(2))
         panel.title(
             f"Distance: {1 - weight:.0%} shape, {weight:.0%} tone\n1 is the {first}, 2 the {second}"

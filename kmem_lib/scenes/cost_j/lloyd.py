@@ -124,8 +124,9 @@ def lloyd(
     time = np.linspace(0, 1, len(J))
     corners = np.column_stack([time, J])[: step + 1]
     size = min(6, 200 / len(J))
-    stairs.line(time, J, color=FAINT, drawstyle="steps-post")
-    stairs.line(*corners.T, drawstyle="steps-post")
+    treads = np.column_stack([time.repeat(2)[1:], J.repeat(2)[:-1]])  # across, then down
+    stairs.line(*treads.T, color=FAINT)
+    stairs.line(*treads[: 2 * step + 1].T)
     stairs.markers(corners[::2], size=size, mfc="white")
     stairs.markers(corners[1::2], size=size)
     stairs.markers(corners[-1], size=13, mfc="none")

@@ -70,7 +70,7 @@ def draw_chain(diagram: Panel, moves: Array) -> None:
             path, width = up * arc, 0.6 + 6 * moves[j, k]
             heading = (path[-1] - path[-2]) / abs(path[-1] - path[-2])
             head = path[-1] + heading * (0.07 + 0.013 * width) * ARROWHEAD
-            diagram.line(path.real, path.imag, color=colour(j), lw=width, solid_capstyle="butt")
+            diagram.line(path.real, path.imag, color=colour(j), lw=width, cap="butt")
             diagram.polygons([np.c_[head.real, head.imag]], facecolor=colour(j))
             diagram.text((up * label.real, up * label.imag), f"{moves[j, k]:.2f}", size=13)
         diagram.markers((0, 0.8 * up), size=44, color="white", mec=colour(j), mew=2.5)

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from ...core import Array
+from ...view.artists import Shapes
 from ...view.marks import Panel
 
 DARK, CREAM, PINK = "#2B211C", "#FFF8EC", "#F09AA0"
@@ -131,5 +131,4 @@ class Drawing:
         self.fills, self.edges = to_rgba_array(fills), to_rgba_array(edges)
 
     def onto(self, panel: Panel) -> None:
-        look: dict[str, Any] = {"facecolors": self.fills, "edgecolors": self.edges}
-        panel.add(PathCollection(self.paths, linewidths=0.6, joinstyle="round", **look))
+        panel.add(Shapes(self.paths, self.fills, self.edges, lw=0.6))

@@ -66,8 +66,7 @@ def list_z(panel: Panel, z: Array | None, n: int) -> None:
         panel.text((0, 0), "…", (36 + 21 * shown, -16), relative=True)
     for i in range(shown):
         word, fill = ("?", GREY) if z is None else (str(z[i] + 1), colour(z[i]))
-        tile = {"fc": (fill, 0.3), "ec": "none", "pad": 3}
-        panel.text((0, 0), word, (36 + 21 * i, -16), relative=True, bbox=tile)
+        panel.text((0, 0), word, (36 + 21 * i, -16), relative=True, patch=(fill, 0.3))
 
 
 @scene(

@@ -20,7 +20,7 @@ from ...data.table import Table, load_table
 from ...view import layout
 from ...view.controls import Choice, Control, Several
 from ...view.marks import Panel
-from ...view.style import ALERT, FAINT, GREY, INK, SMALL, colour, shape
+from ...view.style import ALERT, FAINT, GREY, INK, SMALL, colour, shape, signed
 from .. import common
 from .file_scene import FileScene
 from .lettering import NO_FONT, fonts_for, lettered, shortened
@@ -166,7 +166,9 @@ def draw_scores(charts: tuple[Panel, ...], survey: Survey, k: int) -> None:
         if np.isfinite(scores).sum() > 1:
             heights = scores - np.nanmin(scores)
             heights /= np.nanmax(heights) or 1
-            chart.line(np.arange(len(scores)) + 1, heights, lw=1.5, marker="o", ms=4)
+            curve = np.column_stack([np.arange(len(scores)) + 1, heights])
+            chart.line(*curve.T, lw=1.5)
+            chart.markers(curve, size=4)
             chart.markers((pick, heights[pick - 1]), size=13, mfc="none", mew=1.8)
             chart.title(f"{words} {pick}", size=SMALL)
 
@@ -181,8 +183,8 @@ def agreement(study: Study, view: View, fit: Fit, colour_by: str) -> str:
         names, groups = study.groups(view, column)
         known = groups >= 0
         if 1 < len(names) <= known.sum() / 2:
-            index = round(adjusted_rand_index(groups[known], fit.labels[known]), 2) + 0
-            return f"ARI {index:.2f} against {shortened(column, 18)}"
+            index = adjusted_rand_index(groups[known], fit.labels[known])
+            return f"ARI {signed(index, 2)} against {shortened(column, 18)}"
     return ""
 
 
