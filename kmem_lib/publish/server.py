@@ -1,8 +1,7 @@
 """A Jupyter Server extension, enabled on installation, that scenes need in two ways.
 
 A widget dies with its kernel, and a saved one reopens as "model not found", so a save keeps only
-a scene's still. And a slider waits for the kernel's last, small message before it sends its next
-value, so that message must not be held back.
+a scene's still. And a drag needs the quicker link to the kernel that is in connection.py.
 """
 
 from typing import Any
@@ -28,12 +27,9 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
+    from .connection import PromptConnection
+
     server.contents_manager.register_pre_save_hook(before_saving)
-    usual: Any = server.web_app.settings["kernel_websocket_connection_class"]
-
-    class PromptConnection(usual):  # type: ignore[misc]
-        def connect(self) -> Any:
-            self.websocket_handler.set_nodelay(True)  # or TCP holds a small message for 40 ms
-            return super().connect()
-
-    server.web_app.settings["kernel_websocket_connection_class"] = PromptConnection
+    settings, key = server.web_app.settings, "kernel_websocket_connection_class"
+    if settings[key] is PromptConnection.__base__:  # a gateway, say, has a link of its own
+        settings[key] = PromptConnection
