@@ -1,6 +1,7 @@
 """From rows of text to a rectangle of cells under a header."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -135,14 +136,17 @@ def evened(rows: Iterable[Row], width: int, grid: Grid, notes: list[str]) -> Ite
 
 def stack(rows: Iterator[Row], width: int) -> tuple[pl.DataFrame, Array]:
     """Gather rows a batch at a time: as Python strings, they would take several times the room."""
-    parts, lines, total = [], [], 0
-    while batch := list(islice(rows, max(400, 50_000 // width))):
-        total += len(batch)
-        check_shape(total, width)
-        lines.append(np.array([line for line, _ in batch]))
-        columns = zip(*(cells for _, cells in batch), strict=True)
-        parts.append(pl.DataFrame({str(j): pl.Series(c) for j, c in enumerate(columns)}))
-    return pl.concat(parts), np.concatenate(lines)
+    parts, lines = [], array("q")
+    while True:
+        batch: list[str] = []  # flat, as a list of lists would keep the garbage collector busy
+        for line, cells in islice(rows, max(400, 100_000 // width)):
+            lines.append(line)
+            batch += cells
+        if not batch:
+            return pl.concat(parts), np.array(lines)
+        check_shape(len(lines), width)
+        flat = pl.Series(batch, dtype=pl.String)
+        parts.append(pl.DataFrame({str(j): flat.gather_every(width, j) for j in range(width)}))
 
 
 def distinct(names: Iterable[str]) -> list[str]:

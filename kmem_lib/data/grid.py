@@ -111,7 +111,7 @@ def split(data: bytes, separator: str, watch: Watch) -> Iterator[Row]:
     try:
         for cells in reader:
             line, end = end + 1, reader.line_num
-            if "".join(cells).strip():
+            if any(map(str.strip, cells)):
                 yield line, cells
             if line % 8192 == 0:
                 watch(file.tell() / len(data))
@@ -147,7 +147,7 @@ def sheet_grid(data: bytes, sheet: str | None, watch: Watch) -> Grid:
     def rows() -> Iterator[Row]:
         for line, values in enumerate(chosen.iter_rows(), 1):
             cells = list(map(as_text, values))
-            if "".join(cells).strip():
+            if any(map(str.strip, cells)):
                 yield line, cells
             if line % 8192 == 0:
                 watch(line / (chosen.total_height + 1))

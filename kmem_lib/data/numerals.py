@@ -68,17 +68,21 @@ def readings(cells: pl.Series, typed: bool) -> Readings:
     """Read a column both ways. A workbook is `typed`: its numbers have no decimal mark to doubt."""
     text = cells.str.strip_chars()
     plain = text.cast(pl.Float64, strict=False)
-    missing = np.zeros(len(text), dtype=bool)
+    missing, by_point = np.zeros(len(text), dtype=bool), plain
     if plain.null_count() or plain.is_nan().any():
         missing, text = is_missing(text), bare(text)
+        by_point = parsed(text, ".", ",")
     by_mark = {}
-    for mark, thousands in (".,", ",."):
-        digits = text.set(~text.str.contains(PATTERNS[mark]), None)
-        digits = digits.str.replace_many([thousands, " ", "'", mark], ["", "", "", "."])
-        values = digits.cast(pl.Float64, strict=False)
+    for mark, values in (".", by_point), (",", parsed(text, ",", ".")):
         array = (plain.fill_null(values) if typed else values).to_numpy()
         by_mark[mark] = np.where(np.abs(array) <= LARGEST, array, np.nan)
     return Readings(by_mark, missing)
+
+
+def parsed(text: pl.Series, mark: str, thousands: str) -> pl.Series:
+    digits = text.set(~text.str.contains(PATTERNS[mark]), None)
+    digits = digits.str.replace_many([thousands, " ", "'", mark], ["", "", "", "."])
+    return digits.cast(pl.Float64, strict=False)
 
 
 def bare(text: pl.Series) -> pl.Series:

@@ -205,7 +205,7 @@ def why_set_aside(cells: Cells, j: int, read: Readings) -> str | None:
         return "date"
     if len(values) > 2 and column.str.contains(NUMERIC_DATE).sum() == len(values):
         return "date"  # 01.2024 or 20240131
-    if len(values) == 0 or (values % 1).any() or cells.text.width == 1:
+    if len(values) == 0 or (values != values.round()).any() or cells.text.width == 1:
         return None
     if cells.header is None:
         index = j == 0 and counts_rows(values, least=10)
