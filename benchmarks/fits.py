@@ -14,47 +14,53 @@ from sklearn.mixture import GaussianMixture
 import kmem_lib as km
 
 from .sets import clusters, hard_sets
-from .timing import beside, duration, seconds, typical
+from .timing import beside, duration, in_new_process, seconds, typical
 
 warnings.simplefilter("ignore", ConvergenceWarning)
 
 
-def lloyd(seed):
-    def row(n, d, k):
-        X = clusters(n, d, k, seed)
-        ours = typical(lambda: km.kmeans(X, k, init=X[:k], max_iter=50).cost)
-        theirs = typical(lambda: KMeans(k, init=X[:k], n_init=1, tol=0, max_iter=50).fit(X))
-        return beside(f"N = {n:,}, d = {d}, K = {k}", ours, theirs, 1 if n == 300 else 0.5)
+def lloyd_row(X, k):
+    (n, d), start = X.shape, X[:k]
+    ours = typical(lambda: km.kmeans(X, k, init=start, max_iter=50).cost)
+    theirs = typical(lambda: KMeans(k, init=start, n_init=1, tol=0, max_iter=50).fit(X))
+    return beside(f"N = {n:,}, d = {d}, K = {k}", ours, theirs, {300: 1, 100_000: 0.5}.get(n))
 
-    yield from (row(300, d, k) for d, k in [(2, 3), (3, 8)])
-    yield from (row(100_000, d, k) for d, k in [(2, 4), (2, 8), (3, 16), (10, 8), (50, 10)])
+
+def lloyd(seed):
+    """Each row has a process of its own, as a larger fit would warm the allocator for it."""
+    shapes = [(300, 2, 3), (300, 3, 8), (10_000, 3, 12)]
+    shapes += [(100_000, d, k) for d, k in [(2, 4), (2, 8), (3, 16), (10, 8), (50, 10)]]
+    for n, d, k in shapes:
+        yield in_new_process(lloyd_row, clusters(n, d, k, seed), k)
+
+
+def em_row(X, k, covariance, name=""):
+    n, d = X.shape
+    same = {"max_iter": 30 if d < 4 else 10, "tol": 0}
+    start = km.em(X, k, covariance=covariance, init=X[:k], max_iter=0).model
+    precisions = np.linalg.inv(start.spread) if start.spread.ndim == 3 else 1 / start.spread
+    ours = partial(km.em, X, k, covariance=covariance, init=start, **same)
+    theirs = GaussianMixture(
+        k,
+        covariance_type=covariance,
+        init_params="random_from_data",  # the cheapest; the next three replace it
+        means_init=start.means,
+        weights_init=start.weights,
+        precisions_init=precisions[0] if covariance == "tied" else precisions,
+        **same,
+    )
+    times = typical(ours) / ours().n_iter, typical(lambda: theirs.fit(X)) / same["max_iter"]
+    return beside(f"{covariance}, {name}N = {n:,}, d = {d}, K = {k}", *times, 5 if d < 4 else 2)
 
 
 def em(seed):
-    def row(n, d, k, covariance="full", rounds=30):
-        X, same = clusters(n, d, k, seed), {"max_iter": rounds, "tol": 0}
-        start = km.em(X, k, covariance=covariance, init=X[:k], max_iter=0).model
-        precisions = np.linalg.inv(start.spread) if start.spread.ndim == 3 else 1 / start.spread
-        ours = partial(km.em, X, k, covariance=covariance, init=start, **same)
-        theirs = GaussianMixture(
-            k,
-            covariance_type=covariance,
-            init_params="random_from_data",  # the cheapest; the next three replace it
-            means_init=start.means,
-            weights_init=start.weights,
-            precisions_init=precisions[0] if covariance == "tied" else precisions,
-            **same,
-        )
-        times = typical(ours) / ours().n_iter, typical(lambda: theirs.fit(X)) / rounds
-        return beside(f"{covariance}, N = {n:,}, d = {d}, K = {k}", *times, 5 if d < 4 else 2)
-
-    for shape in [(300, 2, 3), (300, 3, 6), (5000, 2, 5), (100_000, 2, 4), (100_000, 3, 8)]:
-        yield row(*shape)
-    yield row(2000, 64, 10, rounds=10)
-    yield row(20_000, 60, 5, rounds=10)
+    full = [(300, 2, 3), (300, 3, 6), (1000, 2, 3), (5000, 2, 5), (100_000, 2, 4), (100_000, 3, 8)]
+    for n, d, k in [*full, (2000, 64, 10), (20_000, 60, 5)]:
+        yield in_new_process(em_row, clusters(n, d, k, seed), k, "full")
+    yield in_new_process(em_row, km.datasets.digits()[0].astype(float), 10, "full", "the digits, ")
     for covariance in ("tied", "diag", "spherical"):
-        yield row(20_000, 3, 6, covariance)
-        yield row(5000, 64, 10, covariance, rounds=10)
+        for n, d, k in (20_000, 3, 6), (5000, 64, 10):
+            yield in_new_process(em_row, clusters(n, d, k, seed), k, covariance)
 
 
 def quantize(seed):

@@ -32,7 +32,7 @@ def plain(k=2):
 
 # Both sides are timed in the page, from the input event to the new image's load event.
 LISTEN = """() => {
-    for (const kind of ['keydown', 'pointerup'])
+    for (const kind of ['keydown', 'pointerup', 'change'])
         window.addEventListener(kind, () => { window.pressed = performance.now() }, true);
     window.loads = [];
     const loaded = () => { loads.push(performance.now()); window.told?.() };
@@ -72,6 +72,16 @@ def presses(page, slider, most=10):
     return [wait for wait in waits if wait]  # none comes where the picture is the same
 
 
+def choices(page, menu):
+    """The wait after choosing each option of a menu for the first time."""
+    waits = []
+    for label in menu.locator("option:not(:checked)").all_inner_texts():
+        menu.select_option(label=label)
+        waits.append(page.evaluate(WAIT))
+        time.sleep(0.05)
+    return [wait for wait in waits if wait]
+
+
 def drag(page, grip, reach):
     """Drag to and fro for three seconds: pictures a second, and the wait after letting go."""
     box = grip.bounding_box()
@@ -95,7 +105,7 @@ def drag(page, grip, reach):
 def sliders(seed):
     with tempfile.TemporaryDirectory() as folder, jupyterlab(folder) as lab:
         for scale, screen in ((1, ""), (2, ", at twice the pixel density")):
-            waits, peers = {}, []
+            waits, menus, peers = {}, {}, []
             for number, name in enumerate(scenes.CHAPTER_OF):
                 if number % 6 == 0:  # so that both sides meet the same drift in the machine's speed
                     page = show(lab, f"peer{number}", PEER, scale)
@@ -105,6 +115,11 @@ def sliders(seed):
                 for row in page.locator(".widget-hslider").all():
                     label = f"`{name}`, {row.locator('label').inner_text()}"
                     waits[label] = presses(page, row.get_by_role("slider"))
+                    page.get_by_role("button", name="Reset").click()
+                    time.sleep(0.3)
+                for row in page.locator(".widget-dropdown:has(label:visible)").all():
+                    label = f"`{name}`, {row.locator('label').inner_text()}"
+                    menus[label] = choices(page, row.locator("select"))
                     page.get_by_role("button", name="Reset").click()
                     time.sleep(0.3)
                 if name == "stiffen":
@@ -124,6 +139,9 @@ def sliders(seed):
             yield beside(f"Median of {len(medians)} sliders{screen}", overall, peer, 3)
             yield beside(f"Slowest slider ({slowest}){screen}", medians[slowest], peer, 1.5)
             yield beside(f"Slowest single press ({worst}){screen}", max(waits[worst]), peer)
+            every = sorted((wait, label) for label, times in menus.items() for wait in times)
+            yield beside(f"Median of {len(every)} choices{screen}", every[len(every) // 2][0], peer)
+            yield beside(f"Slowest choice ({every[-1][1]}){screen}", every[-1][0], peer)
 
 
 def run(client, code):

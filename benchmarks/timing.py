@@ -1,6 +1,8 @@
 """Timing, and rows of the table: (what, ours, the peer's, ratio, target)."""
 
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from statistics import median
 
 
@@ -17,6 +19,12 @@ def typical(work, budget=1.0):
     if first > 5 * budget:
         return first
     return median(seconds(work) for _ in range(min(max(3, int(budget / first)), 300)))
+
+
+def in_new_process(work, *arguments):
+    # A fork server's children start small. On Linux, a spawned child inherits its parent's peak.
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def duration(time):

@@ -2,9 +2,7 @@
 
 import resource
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +14,7 @@ from kmem_lib import scenes
 from kmem_lib.data.disk import File
 
 from .sets import clusters
+from .timing import in_new_process
 
 TARGET = 2  # GB
 
@@ -44,12 +43,6 @@ def peak(scene, path):
     assert not live.screen.error, live.screen.error
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
-
-
-def in_new_process(work, *arguments):
-    # A fork server's children start small. On Linux, a spawned child inherits its parent's peak.
-    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def memory(seed):

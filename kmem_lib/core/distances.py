@@ -5,16 +5,14 @@ a long axis. The safe order is to subtract, then square. Multiplying the square 
 one matrix product then serves every mean, but its terms cancel and take digits with them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
 from . import Array
 
 Blocks = Iterator[tuple[slice, Array]]  # runs of points, each with some numbers about them
-FEW = 2  # up to this many columns, multiplying out saves nothing
 CACHE = 80_000  # numbers
 ONES = np.ones(CACHE)
 
@@ -55,7 +53,7 @@ def squared_distances(X: Array, means: Array) -> Array:
 def whitened_distances(X: Array, means: Array, root: Array) -> Blocks:
     """(x − μ)ᵀ Σ⁻¹ (x − μ). Where Σ = L Lᵀ has the `root` L, that is ‖L⁻¹(x − μ)‖²."""
     whiten = np.linalg.inv(root)
-    if X.shape[1] > FEW and (root == root[0]).all():  # one Σ for all, so whiten each point once
+    if pays(X) and (root == root[0]).all():  # one Σ for all, so whiten each point once
         origin, variances = means.mean(axis=0), np.vecdot(root, root)
         if is_near(origin, means, variances):
             white, centres = ((whiten[0] @ (rows - origin).T).T for rows in (X, means))
@@ -66,7 +64,7 @@ def whitened_distances(X: Array, means: Array, root: Array) -> Blocks:
 def scaled_distances(X: Array, means: Array, variances: Array) -> Blocks:
     """Σᵢ (xᵢ − μᵢ)² / σᵢ², for a variance along each column, (K, d), or one for all, (K, 1)."""
     scale = 1 / variances
-    if X.shape[1] > FEW and is_near(origin := middle(means, variances), means, variances):
+    if pays(X) and is_near(origin := middle(means, variances), means, variances):
         delta = means - origin  # (u − δ)² = −2δu + u² + δ², where u = x − origin
         factors = np.hstack([-2 * delta * scale, np.broadcast_to(scale, delta.shape)])
         constant = (delta**2 * scale).sum(axis=1, keepdims=True)
@@ -74,6 +72,11 @@ def scaled_distances(X: Array, means: Array, variances: Array) -> Blocks:
     if variances.shape[1] == 1:
         return ((block, scale * squared_length(u)) for block, u in offsets(X, means))
     return ((block, (scale[:, None] @ np.square(u, out=u))[:, 0]) for block, u in offsets(X, means))
+
+
+def pays(X: Array) -> bool:
+    """Whether multiplying out would save more time than it takes to check that it is safe."""
+    return X.shape[1] > 2 and X.size > 5000
 
 
 def middle(means: Array, variances: Array) -> Array:
@@ -102,20 +105,17 @@ def powers(X: Array, origin: Array, k: int) -> Blocks:
 
 def weighted_sums(q: Array, values: Blocks) -> tuple[Array, Array]:
     """Nₖ = Σₙ qₙₖ, and Σₙ qₙₖ vₙ, (K, m), for values v that come in blocks of (m, n)."""
-    counts: Any = 0
-    sums: Any = 0
+    counts, sums = [], []
     for block, v in values:
         share = shares(q, block)
-        counts += share @ ONES[: share.shape[1]]  # quicker than a sum
-        sums += share @ v.T
-    return counts, sums
+        counts.append(share @ ONES[: share.shape[1]])  # quicker than a sum
+        sums.append(share @ v.T)
+    return total(counts), total(sums)
 
 
 def scatter(X: Array, q: Array, means: Array) -> Array:
     """Σₙ qₙₖ (xₙ − μₖ)(xₙ − μₖ)ᵀ, (K, d, d)."""
-    parts = ((u * shares(q, block)[:, None]) @ u.mT for block, u in offsets(X, means))
-    total: Array = reduce(np.add, parts)
-    return total
+    return total((u * shares(q, block)[:, None]) @ u.mT for block, u in offsets(X, means))
 
 
 def variances(
@@ -125,12 +125,16 @@ def variances(
 
     Only the new variances can show whether multiplying out was safe, so it is checked afterwards.
     """
-    if X.shape[1] > FEW and is_near(origin := middle(means, old), means, old):
+    if pays(X) and is_near(origin := middle(means, old), means, old):
         mean, mean_square = np.hsplit(weighted_sums(q, powers(X, origin, len(means)))[1] / sizes, 2)
         if is_near(origin, means, new := floored(mean_square - mean**2)):
             return new
     parts = (np.square(u, out=u) @ shares(q, block)[:, :, None] for block, u in offsets(X, means))
-    return floored(reduce(np.add, parts)[:, :, 0] / sizes)
+    return floored(total(parts)[:, :, 0] / sizes)
+
+
+def total(parts: Iterable[Array]) -> Array:
+    return reduce(np.add, parts)
 
 
 def shares(q: Array, block: slice) -> Array:

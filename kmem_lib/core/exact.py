@@ -28,10 +28,8 @@ def exact_kmeans(X: ArrayLike, k: int) -> Fit:
     best[0, 0] = 0
     starts = np.zeros(best.shape, dtype=int)
     for j in range(1, len(x) + 1):
-        gaps, n = (
-            x[j - 1 :: -1] - x[j - 1],
-            counts[j - 1 :: -1],
-        )  # from the end of the run backwards
+        back = slice(j - 1, None, -1)  # from the end of the last run
+        gaps, n = x[back] - x[j - 1], counts[back]
         run_costs = np.cumsum(n * gaps**2) - np.cumsum(n * gaps) ** 2 / np.cumsum(n)
         totals = best[:-1, :j] + run_costs[::-1]
         best[1:, j], starts[1:, j] = totals.min(axis=1), totals.argmin(axis=1)

@@ -52,6 +52,12 @@ def adjusted_rand_index(labels: ArrayLike, others: ArrayLike) -> float:
     return (both - chance) / ((first + second) / 2 - chance)
 
 
+def partition_cost(X: Array, labels: Array) -> float:
+    """J for any labelling, with each centre at the mean of its group."""
+    groups = (X[labels == label] for label in np.unique(labels))
+    return float(sum(np.square(group - group.mean(axis=0)).sum() for group in groups))
+
+
 def elbow(J: Array) -> int:
     """The K at which J₁, J₂, … lies farthest below the straight line between its ends."""
     return int((np.linspace(J[0], J[-1], len(J)) - J).argmax()) + 1

@@ -136,7 +136,8 @@ def evened(rows: Iterable[Row], width: int, grid: Grid, notes: list[str]) -> Ite
 
 def stack(rows: Iterator[Row], width: int) -> tuple[pl.DataFrame, Array]:
     """Gather rows a batch at a time: as Python strings, they would take several times the room."""
-    parts, lines = [], array("q")
+    parts: list[pl.DataFrame] = []
+    lines = array("q")
     while True:
         batch: list[str] = []  # flat, as a list of lists would keep the garbage collector busy
         for line, cells in islice(rows, max(400, 100_000 // width)):

@@ -66,6 +66,10 @@ def subscript(n: int) -> str:
     return str(n).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
+def stiffness(sigma: float) -> str:
+    return f"σ = {sigma:.3g}, β = {1 / sigma:.3g}"
+
+
 def signed(value: float, places: int = 1) -> str:
     """A number with a true minus sign, and never −0."""
     return f"{value:z.{places}f}".replace("-", "−")

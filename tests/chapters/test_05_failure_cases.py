@@ -14,8 +14,9 @@ from sklearn.mixture import GaussianMixture
 
 import kmem_lib as km
 from kmem_lib import scenes
+from kmem_lib.core.scores import partition_cost
 from kmem_lib.scenes.failure_cases import collapse, repairs, shapes, stuck
-from kmem_lib.scenes.failure_cases.diagnosis import match, partition_cost, verdict
+from kmem_lib.scenes.failure_cases.diagnosis import match, verdict
 from kmem_lib.scenes.failure_cases.gallery import FAILURES
 
 LOPSIDED, EVEN = stuck.DATA

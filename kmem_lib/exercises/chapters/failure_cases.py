@@ -7,14 +7,10 @@ from numpy.typing import ArrayLike
 
 from ...core import Array, checks
 from ...core.distances import squared_distances
-from ...core.scores import adjusted_rand_index, codes
+from ...core.scores import adjusted_rand_index, codes, partition_cost
 from ...core.search import best_kmeans
 from ..checking import Function, Judge, as_numbers, call, require
-from .cost_j import AVERAGED, UNSQUARED, cost, update_means
-
-
-def intended_cost(X: Array, labels: Array) -> float:
-    return cost(X, labels, update_means(X, labels, X[: labels.max() + 1]))
+from .cost_j import AVERAGED, UNSQUARED, update_means
 
 
 def separate_groups(X: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
@@ -43,7 +39,7 @@ def separate_groups(X: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
 
 def wrong_objective(X: ArrayLike, labels: ArrayLike) -> str:
     X, own = separate_groups(X, labels)
-    intended, found = intended_cost(X, own), best_kmeans(X, own.max() + 1).cost
+    intended, found = partition_cost(X, own), best_kmeans(X, own.max() + 1).cost
     result = f"J(intended) = {intended:.6g} and J(found) = {found:.6g}."
     require(found < intended * (1 - 1e-9), f"{result} J likes your groups: make them less round.")
     return f"{result} The objective is wrong, and no better search would help."
@@ -74,7 +70,7 @@ def ring_features(answer: Any) -> str:
 
 EXERCISES: dict[str, Judge] = {
     "intended_cost": Function(
-        intended_cost,
+        partition_cost,
         {
             "You measured to the mean of all the data. Each group has a mean of its own.": (
                 lambda X: X.var(axis=0).sum() * len(X)
@@ -82,14 +78,14 @@ EXERCISES: dict[str, Judge] = {
             UNSQUARED: lambda X, labels, means: np.linalg.norm(
                 X - update_means(X, labels, means)[labels], axis=1
             ).sum(),
-            AVERAGED: lambda X, labels: intended_cost(X, labels) / len(X),
+            AVERAGED: lambda X, labels: partition_cost(X, labels) / len(X),
             "Each group's centre has one value in every coordinate: average with `axis=0`.": (
                 lambda X, labels, K: sum(
                     X[labels == k].var() * X[labels == k].size for k in range(K)
                 )
             ),
             "The last group is left out: K is `labels.max() + 1`.": (
-                lambda X, labels, K: intended_cost(X[labels < K - 1], labels[labels < K - 1])
+                lambda X, labels, K: partition_cost(X[labels < K - 1], labels[labels < K - 1])
             ),
             "You added the groups' variances. J weights each by its Nₖ.": (
                 lambda X, labels, K: sum(X[labels == k].var(axis=0).sum() for k in range(K))

@@ -4,12 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core import Array, checks
-from ...core.scores import adjusted_rand_index
+from ...core.scores import adjusted_rand_index, partition_cost
 from ...core.search import best_kmeans
 from ...data.datasets import standardise
 from ..checking import Function, Judge, require
 from ..inputs import CASES
-from .failure_cases import intended_cost
 from .latent_variables import nearest
 
 
@@ -33,11 +32,11 @@ def change_of_units(X: ArrayLike) -> str:
     split = np.abs(before.means[0] - before.means[1]).argmax()  # the column that decides
     advice = ["Let the second column decide them in metres.", "Spread the first column more."]
     require(
-        intended_cost(rescaled, before.labels) > after.cost * (1 + 1e-9),
+        partition_cost(rescaled, before.labels) > after.cost * (1 + 1e-9),
         f"The same clusters are best in both units. {advice[split]}",
     )
     require(
-        intended_cost(X, after.labels) > before.cost * (1 + 1e-9),
+        partition_cost(X, after.labels) > before.cost * (1 + 1e-9),
         f"The clusters that are best in centimetres tie for best in metres. {advice[0]}",
     )
     score = adjusted_rand_index(before.labels, after.labels)

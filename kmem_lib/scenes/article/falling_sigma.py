@@ -10,7 +10,7 @@ from ...view.controls import Slider
 from ...view.layout import chart
 from ...view.marks import Panel
 from ...view.scene import scene
-from ...view.style import ALERT, colour, signed, subscript
+from ...view.style import ALERT, colour, signed, stiffness, subscript
 from ..stiffness_limit.one_dimension import ENDS, LINE, MEANS, boundary
 from .grid import grid
 
@@ -48,6 +48,6 @@ def falling_sigma(*panels: Panel, weight: float) -> None:
             densities.line(LINE, joint[:, k], color=colour(k))
             shares.line(LINE, gamma[:, k], color=colour(k), lw=2.5)
             shares.text((end, np.interp(end, LINE, gamma[:, k])), f"γ{subscript(k + 1)}", (0, -16))
-        densities.title(f"σ = {sigma:g}, β = {1 / sigma:.3g}\nboundary at {signed(edge, 2)}")
+        densities.title(f"{stiffness(sigma)}\nboundary at {signed(edge, 2)}")
     for k, x in enumerate((-0.2, 1.55)):
         panels[0].text((x, 1.2), f"π{subscript(k + 1)} = {weights[k]:.2g}", backed=True)

@@ -5,12 +5,12 @@ from matplotlib.figure import Figure
 
 from ...core.fits import kmeans
 from ...core.result import Fit
+from ...core.scores import partition_cost
 from ...core.search import best_kmeans
 from ...data.datasets import blobs
 from ...view.layout import plane
 from ...view.marks import Panel
 from ...view.scene import scene
-from ..failure_cases.diagnosis import partition_cost
 from ..failure_cases.drawing import draw_fit
 from ..failure_cases.shapes import Labelled, rings
 from .grid import grid

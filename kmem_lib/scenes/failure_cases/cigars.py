@@ -9,12 +9,13 @@ from matplotlib.figure import Figure
 from ...core.annealing import critical_sigma
 from ...core.fits import kmeans, soft_kmeans
 from ...core.result import Fit
+from ...core.scores import partition_cost
 from ...core.search import best_kmeans
 from ...view.controls import Slider, sigma_slider
 from ...view.layout import plane, row
 from ...view.marks import Panel
 from ...view.scene import scene
-from .diagnosis import Verdict, announce, partition_cost, verdict
+from .diagnosis import Verdict, announce, verdict
 from .drawing import draw_fit, percent
 from .repairs import either_way, mixture
 from .shapes import two_cigars

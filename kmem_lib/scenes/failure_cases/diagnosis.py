@@ -49,12 +49,6 @@ def announce(panel: Panel, result: Verdict, drop: float = 8) -> None:
     panel.footer(f"{name[0].upper()}{name[1:]}: {result.reason}", drop + 20, color=ink)
 
 
-def partition_cost(X: Array, labels: Array) -> float:
-    """J for any labelling, with each centre at the mean of its group."""
-    groups = (X[labels == label] for label in np.unique(labels))
-    return float(sum(np.square(group - group.mean(axis=0)).sum() for group in groups))
-
-
 def match(labels: Array, intended: Array, k: int) -> tuple[Array, float]:
     """The order of the k clusters that best fits a few intended groups, and the share it gets."""
     intended = codes(intended, len(labels))

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from ...core import Array
 from ...core.fits import kmeans
 from ...core.result import Fit
+from ...core.scores import partition_cost
 from ...core.search import best_kmeans
 from ...data.datasets import standardise
 from ...view.controls import Choice, Slider
@@ -19,7 +20,7 @@ from ...view.marks import Panel
 from ...view.scene import scene
 from .. import common
 from . import shapes
-from .diagnosis import announce, partition_cost, verdict
+from .diagnosis import announce, verdict
 from .drawing import draw_fit, draw_labels, percent
 from .repairs import mixture, radius, spectral, split, trimmed
 

@@ -14,6 +14,7 @@ from ...core.fits import KMEANS, kmeans
 from ...core.loop import alternate
 from ...core.mixture import Mixture
 from ...core.result import Fit, KMeansFit
+from ...core.scores import partition_cost
 from ...core.search import best_kmeans
 from ...core.starts import starting_means
 from ...core.steps import weighted_means
@@ -24,7 +25,7 @@ from ...view.scene import scene
 from ...view.style import ALERT, INK, SMALL
 from .. import common
 from . import shapes
-from .diagnosis import Verdict, announce, partition_cost, verdict
+from .diagnosis import Verdict, announce, verdict
 
 DATA = {"one large, four small": shapes.lopsided(), "eight equal groups": shapes.even()}
 SEED = common.seed_slider(0)

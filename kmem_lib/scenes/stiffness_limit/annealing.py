@@ -14,7 +14,7 @@ from ...view.controls import sigma_slider
 from ...view.layout import row
 from ...view.marks import Panel
 from ...view.scene import scene
-from ...view.style import ALERT, FAINT, INK, SMALL, blend, shape
+from ...view.style import ALERT, FAINT, INK, SMALL, blend, shape, stiffness
 from .. import common
 from .cooling import settle
 from .parts import sigma_chart
@@ -90,7 +90,7 @@ def annealing(plane: Panel, tree: Panel, sigma: float, k: int, data: str) -> Non
     plane.soft_points(X, responsibilities(X, means[group], sigma))
     plane.lines(so_far.swapaxes(0, 1), color=INK, lw=1.2)
     places = "one place" if len(first) == 1 else f"{len(first)} places"
-    plane.title(f"σ = {sigma:.3g}, β = {1 / sigma:.3g}\n{k} means in {places}")
+    plane.title(f"{stiffness(sigma)}\n{k} means in {places}")
 
     direction, passed = widest_direction(data), [*sigmas[sigmas > sigma], sigma]
     tree.lines([np.c_[sigmas, track] for track in (route @ direction).T], color=FAINT, lw=2)

@@ -12,7 +12,7 @@ from ...view.controls import Slider, sigma_slider
 from ...view.layout import chart, row
 from ...view.marks import Panel
 from ...view.scene import scene
-from ...view.style import ALERT, FAINT, GREY, SMALL, colour, shape, signed, subscript
+from ...view.style import ALERT, FAINT, GREY, SMALL, colour, shape, signed, stiffness, subscript
 from .parts import sigma_chart
 
 HIGH, LOW = 0.7, 0.03
@@ -77,8 +77,7 @@ def one_dimension(
         shares.markers((LINE[end], gamma[end, k]), shape(k), 9, clip=False, color=colour(k))
         shares.text((LINE[end], gamma[end, k]), f"γ{subscript(k + 1)}", (0, -14), backed=True)
     densities.title(
-        f"σ = {sigma:.3g}, β = {1 / sigma:.3g}\n"
-        f"The peaks reach {joint[:, 0].max():.2f} and {joint[:, 1].max():.2f}"
+        f"{stiffness(sigma)}\nThe peaks reach {joint[:, 0].max():.2f} and {joint[:, 1].max():.2f}"
     )
 
     drift.line(SIGMAS, boundary(SIGMAS, weight), color=ALERT)

@@ -15,7 +15,7 @@ from ...view.controls import Point, sigma_slider
 from ...view.layout import chart, row
 from ...view.marks import Panel
 from ...view.scene import scene
-from ...view.style import GREY, INK, blend, colour, shape, signed
+from ...view.style import GREY, INK, blend, colour, shape, signed, stiffness
 from .. import common
 from .parts import sigma_chart, soft_cost
 
@@ -102,9 +102,7 @@ def stiffen(
     plane.markers(point, "*", 20, color=blend(chosen)[0], mec=INK)
     plane.handle("point", point)
     sure = np.count_nonzero(q.max(axis=1) > SURE)
-    plane.title(
-        f"σ = {sigma:.3g}, β = {1 / sigma:.3g}\n{sure} of {len(X)} points have a γ > {SURE}"
-    )
+    plane.title(f"{stiffness(sigma)}\n{sure} of {len(X)} points have a γ > {SURE}")
 
     draw_shares(bars, chosen[0])
     draw_sandwich(sandwich, X, model.means, sigma)
