@@ -7,7 +7,7 @@ times what the drawing does. These are made, drawn once and dropped. Sizes are i
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -65,19 +65,21 @@ class Markers(Mark):
         face, edge = (
             to_rgba(self.color if own is None else own, self.alpha) for own in (self.mfc, self.mec)
         )
-        size, places = renderer.points_to_pixels(self.size), Path(self.on_page(self.places))
+        size, style = renderer.points_to_pixels(self.size), marker_style(self.marker)
+        shape = outline(self.marker), Affine2D().scale(size)
         with self.pen(renderer, edge, self.mew) as pen:
-            pen.set_joinstyle("bevel" if self.marker == "*" else "miter")
-            pen.set_snap(self.marker == "s")  # upright edges are crisper on whole pixels
-            renderer.draw_markers(
-                pen, outline(self.marker), Affine2D().scale(size), places, AS_IS, face
-            )
+            pen.set_joinstyle(style.get_joinstyle())
+            pen.set_snap(size >= (style.get_snap_threshold() or np.inf))  # to whole pixels
+            renderer.draw_markers(pen, *shape, Path(self.on_page(self.places)), AS_IS, face)
 
 
-@lru_cache(maxsize=64)
+marker_style = cache(MarkerStyle)
+
+
+@cache
 def outline(marker: str) -> Path:
     """A marker's shape, one unit wide."""
-    style = MarkerStyle(marker)
+    style = marker_style(marker)
     return style.get_path().transformed(style.get_transform())
 
 
