@@ -39,7 +39,7 @@ def test_markers(marker, look):
     assert_same(lambda panel: panel.markers(X, marker, 9, color="red", **look), theirs)
 
 
-@pytest.mark.parametrize("ls", ["-", "--", ":"])
+@pytest.mark.parametrize("ls", ["-", "--", ":", "-."])
 def test_a_line_with_a_gap(ls):
     x, y = np.insert(X, 5, np.nan, axis=0).T
     look = {"color": "red", "lw": 3, "ls": ls, "alpha": 0.5}
@@ -49,7 +49,7 @@ def test_a_line_with_a_gap(ls):
 def test_many_shapes():
     look = {"facecolor": TINTS, "edgecolor": "black", "lw": 2}
     assert_same(lambda panel: panel.polygons(TRIANGLES, **look), PolyCollection(TRIANGLES, **look))
-    look = {"color": TINTS, "lw": 2}
+    look = {"color": TINTS, "lw": 2, "ls": "--"}
     assert_same(lambda panel: panel.lines(TRIANGLES, **look), LineCollection(TRIANGLES, **look))
 
 
@@ -64,3 +64,18 @@ def test_a_label_lies_within_a_pixel(ha, va):
     ours = corners(lambda panel: panel.text((5, 3), "J = $12$", **look))
     theirs = corners(lambda panel: panel.add(Text(5, 3, "J = $12$", **look)))
     assert np.abs(ours - theirs).max() <= 1
+
+
+def test_a_label_keeps_its_place_and_takes_one_family():
+    def draw(panel):
+        place = np.array([5.0, 3])
+        panel.text(place, "iii", family="monospace")
+        place += 2
+
+    expected = pixels(lambda panel: panel.text((5, 3), "iii", family=["DejaVu Sans Mono"]))
+    assert np.array_equal(pixels(draw), expected)
+
+
+def test_an_unknown_style_is_named():
+    with pytest.raises(ValueError, match="Unknown ls 'dashed': choose from '-', '--'"):
+        pixels(lambda panel: panel.hline(3, ls="dashed"))

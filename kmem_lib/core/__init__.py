@@ -15,7 +15,8 @@ annealing soft K-means as σ falls
 dp_means  K-means with K left free
 scores    the silhouette, the elbow and the adjusted Rand index
 checks    what counts as valid input
-distances sums of squares, quickly and without losing digits
+distances sums of squares, a block of points at a time
+shortcuts quicker ones for many columns, where they are safe
 
 Shapes throughout: N points, d dimensions, K components. X is (N, d).
 """

@@ -13,7 +13,7 @@ LARGEST = 1e70  # (distance / σ)² must stay within float64, which ends near 1e
 MOST_NUMBERS = 100_000_000  # in any one array: 800 MB
 
 
-def numbers(values: ArrayLike, name: str) -> Array:
+def numbers(values: ArrayLike, name: str, largest: float = LARGEST) -> Array:
     """A float64 copy of finite real numbers, stored column by column."""
     try:
         array = np.asarray(values)
@@ -31,14 +31,14 @@ def numbers(values: ArrayLike, name: str) -> Array:
     try:
         array = np.array(array, dtype=float, order="F")
     except OverflowError:  # a Python int can be too large for a float
-        raise ValueError(f"{name} is past the limit of {LARGEST:g}: rescale it.") from None
+        raise ValueError(f"{name} is past the limit of {largest:g}: rescale it.") from None
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values: drop or fill them.")
-    if not -LARGEST <= array.min() <= array.max() <= LARGEST:
-        place = np.argwhere(~(np.abs(np.atleast_1d(array)) <= LARGEST))[0]
+    if not -largest <= array.min() <= array.max() <= largest:
+        place = np.argwhere(~(np.abs(np.atleast_1d(array)) <= largest))[0]
         value = np.atleast_1d(array)[tuple(place)]
         if np.isfinite(value):
-            raise ValueError(f"{name} holds {value:g}, past the limit of {LARGEST:g}: rescale it.")
+            raise ValueError(f"{name} holds {value:g}, past the limit of {largest:g}: rescale it.")
         cause = "NaN" if np.isnan(value) else "infinity"
         raise ValueError(f"{name} holds {cause} at row {place[0]}: drop or replace that value.")
     return array
@@ -62,7 +62,8 @@ def problem(X: ArrayLike, k: int) -> Array:
     if distinct < k:
         noun = "point" if distinct == 1 else "points"
         raise ValueError(f"k = {k}, but X has only {distinct} distinct {noun}: use k ≤ {distinct}.")
-    if np.abs(X[-1] - X[0]).max() < 1 / LARGEST and 0 < np.ptp(X, axis=0).max() < 1 / LARGEST:
+    ends_differ = np.abs(X[-1] - X[0]).max() >= 1 / LARGEST  # which saves a pass over X
+    if not ends_differ and 0 < np.ptp(X, axis=0).max() < 1 / LARGEST:
         raise ValueError(f"X spans less than the limit of {1 / LARGEST:g}: rescale it.")
     return X
 
@@ -100,7 +101,7 @@ def weights(values: ArrayLike, k: int) -> Array:
 
 
 def mixture(model: Mixture, d: int, k: int) -> Mixture:
-    spread = numbers(model.spread, "init.spread")
+    spread = numbers(model.spread, "init.spread", (2 * LARGEST) ** 2)
     if spread.shape not in ((k,), (k, d), (k, d, d)):
         raise ValueError(f"init.spread needs shape {(k,)}, {(k, d)} or {(k, d, d)}.")
     if (np.linalg.eigvalsh(spread) if spread.ndim == 3 else spread).min() <= 0:

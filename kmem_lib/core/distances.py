@@ -1,11 +1,10 @@
 """Sums of squares, which is where a fit spends its time. They are worked out a block at a time.
 
 Inside a block the points run along the last axis, x = X[block].T, because numpy is quickest along
-a long axis. The safe order is to subtract, then square. Multiplying the square out is quicker, as
-one matrix product then serves every mean, but its terms cancel and take digits with them.
+a long axis. Every sum here subtracts before it squares, which keeps its digits.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import numpy as np
@@ -13,11 +12,12 @@ import numpy as np
 from . import Array
 
 Blocks = Iterator[tuple[slice, Array]]  # runs of points, each with some numbers about them
-CACHE = 80_000  # numbers
+CACHE = 80_000  # how many floats stay in a CPU core's own cache
 ONES = np.ones(CACHE)
+NOTHING = 1e-200  # a smaller share counts as none: underflow leaves too few digits to divide by
 
-# Linux hands a freed array back to the system unless it has seen a larger one freed, and each block
-# would then have to fetch its memory afresh, at up to five times the cost. So free a large one.
+# glibc's malloc hands a freed array back to the system unless it has seen a larger one freed. Each
+# block would then fetch its memory afresh, at up to five times the cost. So free a large one.
 np.empty(30_000_000, dtype=np.uint8)
 
 
@@ -53,51 +53,15 @@ def squared_distances(X: Array, means: Array) -> Array:
 def whitened_distances(X: Array, means: Array, root: Array) -> Blocks:
     """(x − μ)ᵀ Σ⁻¹ (x − μ). Where Σ = L Lᵀ has the `root` L, that is ‖L⁻¹(x − μ)‖²."""
     whiten = np.linalg.inv(root)
-    if pays(X) and (root == root[0]).all():  # one Σ for all, so whiten each point once
-        origin, variances = means.mean(axis=0), np.vecdot(root, root)
-        if is_near(origin, means, variances):
-            white, centres = ((whiten[0] @ (rows - origin).T).T for rows in (X, means))
-            return scaled_distances(white, centres, np.ones((len(means), 1)))
     return ((block, squared_length(whiten @ u)) for block, u in offsets(X, means))
 
 
 def scaled_distances(X: Array, means: Array, variances: Array) -> Blocks:
     """Σᵢ (xᵢ − μᵢ)² / σᵢ², for a variance along each column, (K, d), or one for all, (K, 1)."""
     scale = 1 / variances
-    if pays(X) and is_near(origin := middle(means, variances), means, variances):
-        delta = means - origin  # (u − δ)² = −2δu + u² + δ², where u = x − origin
-        factors = np.hstack([-2 * delta * scale, np.broadcast_to(scale, delta.shape)])
-        constant = (delta**2 * scale).sum(axis=1, keepdims=True)
-        return ((block, factors @ u + constant) for block, u in powers(X, origin, len(means)))
     if variances.shape[1] == 1:
         return ((block, scale * squared_length(u)) for block, u in offsets(X, means))
     return ((block, (scale[:, None] @ np.square(u, out=u))[:, 0]) for block, u in offsets(X, means))
-
-
-def pays(X: Array) -> bool:
-    """Whether multiplying out would save more time than it takes to check that it is safe."""
-    return X.shape[1] > 2 and X.size > 5000
-
-
-def middle(means: Array, variances: Array) -> Array:
-    """The place that is fewest sds from the means, by least squares, (d,)."""
-    pull = variances.min(axis=0) / variances
-    origin: Array = (pull * means).sum(axis=0) / pull.sum(axis=0)
-    return origin
-
-
-def is_near(origin: Array, means: Array, variances: Array) -> bool:
-    """Whether each mean is within 100σ, so that multiplying out costs at most 4 of 16 digits."""
-    return bool(((means - origin) ** 2 <= 1e4 * variances).all())
-
-
-def powers(X: Array, origin: Array, k: int) -> Blocks:
-    """u = x − origin, stacked above u², (2d, n)."""
-    d = len(origin)
-    for block in blocks(len(X), 2 * d + k):
-        both = np.empty((2 * d, len(X[block])))
-        np.square(np.subtract(X[block].T, origin[:, None], out=both[:d]), out=both[d:])
-        yield block, both
 
 
 # ---- Sums over the points, weighted by an assignment q, (N, K)
@@ -118,19 +82,10 @@ def scatter(X: Array, q: Array, means: Array) -> Array:
     return total((u * shares(q, block)[:, None]) @ u.mT for block, u in offsets(X, means))
 
 
-def variances(
-    X: Array, q: Array, sizes: Array, means: Array, old: Array, floored: Callable[[Array], Array]
-) -> Array:
-    """Σₙ qₙₖ (xₙ − μₖ)² / Nₖ along each column, `floored`. `sizes` holds Nₖ, (K, 1).
-
-    Only the new variances can show whether multiplying out was safe, so it is checked afterwards.
-    """
-    if pays(X) and is_near(origin := middle(means, old), means, old):
-        mean, mean_square = np.hsplit(weighted_sums(q, powers(X, origin, len(means)))[1] / sizes, 2)
-        if is_near(origin, means, new := floored(mean_square - mean**2)):
-            return new
+def diagonal_scatter(X: Array, q: Array, means: Array) -> Array:
+    """Only the diagonals of those matrices, (K, d)."""
     parts = (np.square(u, out=u) @ shares(q, block)[:, :, None] for block, u in offsets(X, means))
-    return floored(total(parts)[:, :, 0] / sizes)
+    return total(parts)[:, :, 0]
 
 
 def total(parts: Iterable[Array]) -> Array:

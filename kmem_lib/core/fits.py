@@ -145,22 +145,25 @@ def run(
     small: Callable[[float, float], bool],
     watch: Callable[[], object],
 ) -> tuple[list[Step[Mixture]], str]:
-    """`alternate`, with any column that lies far from zero (timestamps, say) moved to zero.
+    """`alternate`, with two measures that do not show in the history.
 
-    Sums of such values would lose the digits in which they differ. The move itself loses nothing:
-    floats within a factor of two of each other subtract exactly.
+    A column that lies far from zero (timestamps, say) is moved to zero, as sums of such values
+    would lose the digits in which they differ. The move itself loses nothing: floats within a
+    factor of two of each other subtract exactly. And a soft E-step may take shortcuts.
     """
     max_iter = checks.whole(max_iter, "max_iter", least=0)
     origin = X[0] * (4 * np.ptp(X, axis=0) < np.abs(X[0]))
-    if not origin.any():
-        with np.errstate():  # which restores the buffer's size afterwards
-            np.setbufsize(128)  # or numpy copies short rows into it, at up to four times the cost
-            return alternate(X, start, algorithm, max_iter=max_iter, small=small, watch=watch)
+    far, quick = origin.any(), algorithm
+    if algorithm.assign is assign_soft:
+        quick = Algorithm(partial(assign_soft, quick=True), algorithm.refit, algorithm.objective)
 
     def moved(model: Mixture, by: Array) -> Mixture:
-        return model._replace(means=model.means + by)
+        return model._replace(means=model.means + by) if far else model
 
-    history, rule = run(X - origin, moved(start, -origin), algorithm, max_iter, small, watch)
+    near, first = X - origin if far else X, moved(start, -origin)
+    with np.errstate():  # which restores the buffer's size afterwards
+        np.setbufsize(128)  # or numpy copies short rows into it, at up to four times the cost
+        history, rule = alternate(near, first, quick, max_iter=max_iter, small=small, watch=watch)
     return [
         Step(X, algorithm, moved(step.model, origin), moved(step.assigned_by, origin), step.known)
         for step in history

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import Array
-from .distances import scaled_distances, squared_distances, whitened_distances
+from . import Array, shortcuts
+from .distances import NOTHING, scaled_distances, squared_distances, whitened_distances
 
 
 class Mixture(NamedTuple):
@@ -40,28 +40,33 @@ class Mixture(NamedTuple):
         return self.spread if self.spread.ndim == 3 else self.variances[:, None] * np.eye(d)
 
 
-def log_joint_blocks(X: Array, model: Mixture) -> Iterator[tuple[slice, Array, Array]]:
+def log_joint_blocks(
+    X: Array, model: Mixture, quick: bool = False
+) -> Iterator[tuple[slice, Array, Array]]:
     """Each block of points with its ln πₖ N(xₙ | μₖ, Σₖ) in two parts: `own` − `shared`.
 
-    With S = 2Σ, N(x | μ, Σ) = exp(−(x − μ)ᵀ S⁻¹ (x − μ)) / √det(πS). The `shared` part, (n,), is
-    that exponent for the nearest component. At a small σ it is so large that it would round ln πₖ
-    away, and responsibilities depend only on the rest, (K, n).
+    With S = 2Σ, N(x | μ, Σ) = exp(−D) / √det(πS), where D = (x − μ)ᵀ S⁻¹ (x − μ). The `shared`
+    part, (n,), is the least D. At a small σ it is so large that it would round ln πₖ away, and
+    responsibilities depend only on the rest, (K, n). `quick` allows a shortcut to D.
     """
     means, weights, spread = model
     d = means.shape[1]
     if spread.ndim == 3:
         root = np.linalg.cholesky(2 * spread)
-        widths, exponents = root.diagonal(0, 1, 2), whitened_distances(X, means, root)
+        log_volume = np.log(root.diagonal(0, 1, 2)).sum(axis=1)
+        shortcut = quick and shortcuts.whitened_distances(X, means, root)
+        distances = shortcut or whitened_distances(X, means, root)
     else:
-        doubled = 2 * model.variances
-        widths, exponents = np.sqrt(doubled), scaled_distances(X, means, doubled)
-    log_volume = np.log(widths).sum(axis=1) * (d // widths.shape[1]) + d / 2 * log(pi)
+        S = 2 * model.variances
+        log_volume = np.log(S).sum(axis=1) * (d / S.shape[1] / 2)  # one σ counts d times
+        shortcut = quick and shortcuts.scaled_distances(X, means, S)
+        distances = shortcut or scaled_distances(X, means, S)
     log_weights = np.array([log(weight) if weight > 0 else -np.inf for weight in weights.tolist()])
-    log_peak = (log_weights - log_volume)[:, None]
+    log_peak = (log_weights - log_volume - d / 2 * log(pi))[:, None]
 
-    for block, exponent in exponents:
-        shared = exponent.min(axis=0)
-        own = np.subtract(shared, exponent, out=exponent)
+    for block, D in distances:
+        shared = D.min(axis=0)
+        own = np.subtract(shared, D, out=D)
         own += log_peak
         yield block, own, shared
 
@@ -89,6 +94,6 @@ def negative_elbo(X: Array, q: Array, model: Mixture) -> float:
 
 def free_energy(q: Array, log_p: Array) -> float:
     """−ELBO = Σₙ Σₖ qₙₖ (ln qₙₖ − ln p(xₙ, k)), for any kind of mixture."""
-    held = q > 1e-300  # 0 ln 0 = 0
+    held = q > NOTHING  # 0 ln 0 = 0
     share = q[held].astype(float)
     return float(share @ (np.log(share) - log_p[held]))

@@ -6,17 +6,17 @@ soft. An assign step returns q and the objective there. A refit step takes eithe
 
 import numpy as np
 
-from . import Array, distances
-from .distances import blocks, squared_distances, weighted_sums
+from . import Array, shortcuts
+from .distances import NOTHING, blocks, diagonal_scatter, scatter, squared_distances, weighted_sums
 from .mixture import Mixture, log_joint_blocks
 
 # ---- Assign: the E-step
 
 
-def assign_soft(X: Array, model: Mixture) -> tuple[Array, float]:
+def assign_soft(X: Array, model: Mixture, quick: bool = False) -> tuple[Array, float]:
     """Share each point by Bayes' rule, γₙₖ ∝ πₖ N(xₙ | μₖ, Σₖ). The objective is −ln L."""
     q, log_likelihood = np.empty((len(model.means), len(X))), 0.0
-    for block, own, shared in log_joint_blocks(X, model):
+    for block, own, shared in log_joint_blocks(X, model, quick):
         largest = own.max(axis=0)
         own -= largest  # divide through by the largest term, so that the sum is at least 1
         total = np.exp(own, out=own).sum(axis=0)
@@ -89,31 +89,31 @@ def refit_everything(
 ) -> Mixture:
     """Refit the means, the weights πₖ = Nₖ/N and covariances no thinner than `floor`, (d,)."""
     counts, means = weighted_means(X, q, model.means)
-    sizes = np.maximum(counts, 1e-300)[:, None]  # so that an empty component gets the floor
-
-    def floored(variances: Array) -> Array:
-        if covariance == "diag":
-            return variances.clip(min=floor)
-        average: Array = variances.mean(axis=1, keepdims=True)
-        return average.clip(min=np.min(floor))
-
+    sizes = np.where(counts, counts, 1)[:, None]  # an empty component's scatter stays nil
     if covariance == "full":
-        spread = thicken(distances.scatter(X, q, means) / sizes[:, None], floor)
+        spread = thicken(scatter(X, q, means) / sizes[:, None], floor)
     elif covariance == "tied":
-        pooled = distances.scatter(X, q, means).sum(axis=0, keepdims=True) / len(X)
-        spread = thicken(pooled, floor).repeat(len(means), axis=0)
+        pooled = shortcuts.pooled_covariance(X, counts, means, model.variances)
+        if pooled is None:
+            pooled = scatter(X, q, means).sum(axis=0) / len(X)
+        spread = thicken(pooled[None], floor).repeat(len(means), axis=0)
     else:
-        spread = distances.variances(X, q, sizes, means, model.variances, floored)
-        spread = spread[:, 0] if covariance == "spherical" else spread
+        variances = shortcuts.column_variances(X, q, means, model.variances, np.min(floor))
+        if variances is None:
+            variances = diagonal_scatter(X, q, means) / sizes
+        if covariance == "diag":
+            spread = np.maximum(variances, floor)
+        else:
+            spread = np.maximum(variances.mean(axis=1), np.min(floor))
     return Mixture(means, counts / len(X), spread)
 
 
 def weighted_means(X: Array, q: Array, old: Array) -> tuple[Array, Array]:
     """Nₖ = Σₙ qₙₖ and μₖ = Σₙ qₙₖ xₙ / Nₖ. A mean with no points keeps its old place."""
     counts, sums = weighted_sums(q, ((b, X[b].T) for b in blocks(len(X), len(old))))
-    if counts.min() > 1e-200:  # below that, underflow leaves too few digits to divide by
+    if counts.min() > NOTHING:
         return counts, sums / counts[:, None]
-    alive = counts[:, None] > 1e-200
+    alive = counts[:, None] > NOTHING
     return counts * alive[:, 0], np.divide(sums, counts[:, None], where=alive, out=old.copy())
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..core import Array
+from ..core.distances import NOTHING
 from ..core.loop import Algorithm
 from ..core.mixture import Mixture, negative_elbo
 from ..core.steps import one_hot, thicken, variance_floor
@@ -50,7 +51,7 @@ def as_em(log_joint: Theirs, normalise: Theirs, m_step: Theirs) -> Algorithm[Mix
             )
 
     def refit(X: Array, q: Array, model: Mixture) -> Mixture:
-        live = q.sum(axis=0) > 1e-200
+        live = q.sum(axis=0) > NOTHING
         weights, means, spread = np.zeros(len(live)), model.means.copy(), model.covariances.copy()
         weights[live], means[live], spread[live] = m_step(X, q[:, live])
         return Mixture(means, weights, thicken(spread, variance_floor(X)))

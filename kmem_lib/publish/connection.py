@@ -2,7 +2,8 @@
 
 A kernel says "busy" and "idle" round every widget message. At each word JupyterLab fetches another
 tab icon and repaints its status bar, which costs more than the picture does. So a widget's "busy"
-is passed on only if it lasts long enough to be news. Every other message goes through at once.
+is passed on only if it lasts long enough to be news. Every other message goes through at once,
+including its "idle", which a slider waits for before it sends its next value.
 """
 
 from asyncio import TimerHandle, get_running_loop

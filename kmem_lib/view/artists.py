@@ -19,19 +19,21 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from PIL import Image
 
-from ..core import Array
+from ..core import Array, checks
 from .style import INK, SMALL
 
 Colour = Any  # a name, "#rrggbb" or RGB, alone or as (colour, opacity)
 Extent = tuple[float, float, float, float]  # left, right, bottom, top
 AS_IS = IdentityTransform()
-DASHES = {"-": (), "--": (3.7, 1.6), ":": (1, 1.65)}  # in line widths
+DASHES = {"-": (), "--": (3.7, 1.6), ":": (1, 1.65), "-.": (6.4, 1.6, 1, 1.6)}  # in line widths
 ASCENT = 0.76  # the part of a line's height that lies above its baseline
 ACROSS = {"left": 0, "center": 0.5, "right": 1}
 UP = {"bottom": 0, "baseline": 1 - ASCENT, "center": 0.5, "top": 1}
 
 
 class Mark(Artist):
+    """Each kind is a dataclass, which would not otherwise call `Artist.__init__`."""
+
     def __post_init__(self) -> None:
         super().__init__()
 
@@ -50,7 +52,7 @@ class Mark(Artist):
 
 @dataclass(eq=False)
 class Markers(Mark):
-    """One look at each place. As in matplotlib, its face is `mfc`, and its edge `mec` and `mew`."""
+    """The same marker at each place. `mfc` and `mec` override `color` for its face and its edge."""
 
     places: Array
     marker: str
@@ -96,10 +98,15 @@ class Line(Mark):
 
     def draw(self, renderer: Any) -> None:
         with self.pen(renderer, to_rgba(self.color, self.alpha), self.lw) as pen:
-            dashes = [self.lw * length for length in DASHES[self.ls]]
-            pen.set_dashes(0, dashes or None)
-            pen.set_capstyle("butt" if dashes else self.cap)
+            pen.set_dashes(*dashes(self.ls, self.lw))
+            pen.set_capstyle(self.cap if self.ls == "-" else "butt")
             renderer.draw_path(pen, Path(self.on_page(self.places)), AS_IS)
+
+
+def dashes(ls: str, lw: float) -> tuple[int, list[float] | None]:
+    """A line style as a renderer takes it: an offset, and the lengths on and off."""
+    lengths = [lw * length for length in DASHES[checks.option(ls, "ls", DASHES)]]
+    return 0, lengths if any(lengths) else None
 
 
 @dataclass(eq=False)
@@ -110,6 +117,7 @@ class Shapes(Mark):
     facecolor: Colour = "none"
     edgecolor: Colour = "none"
     lw: float = 1
+    ls: str = "-"
     alpha: float | None = None
     places: Array | None = None
     size: float = 1
@@ -124,8 +132,9 @@ class Shapes(Mark):
         faces, edges = (to_rgba_array(c, self.alpha) for c in (self.facecolor, self.edgecolor))
         with self.pen(renderer) as pen:
             where = to_page.get_affine(), paths, np.empty((0, 3, 3)), places, AS_IS
-            look = faces, edges, [self.lw], [(0, None)], [True], [None], "screen"
-            renderer.draw_path_collection(pen, *where, *look, hatchcolors=np.empty((0, 4)))
+            look = faces, edges, [self.lw], [dashes(self.ls, self.lw)]
+            rest = [True], [None], "screen"  # antialiased, with no links, and placed on the page
+            renderer.draw_path_collection(pen, *where, *look, *rest, hatchcolors=np.empty((0, 4)))
 
 
 @dataclass(eq=False)
@@ -157,7 +166,7 @@ class Label(Mark):
     ha: str = "center"
     va: str = "center"
     weight: str = "normal"
-    family: Sequence[str] = ("DejaVu Sans",)
+    family: str | Sequence[str] = "DejaVu Sans"
     linespacing: float = 1.2
     patch: Colour = None
 
@@ -166,17 +175,19 @@ class Label(Mark):
         point, lines = renderer.points_to_pixels(1), self.words.split("\n")
         measure, face = renderer.get_text_width_height_descent, self.font
         widths = [measure(line, face, False)[0] if line else 0 for line in lines]
-        em, across = self.size * point, ACROSS[self.ha]
+        em, across = self.size * point, ACROSS[checks.option(self.ha, "ha", ACROSS)]
         pitch = em * self.linespacing
         x, y = self.on_page(self.place) + np.multiply(self.nudge, point)
         width, height = max(widths), em + pitch * (len(lines) - 1)
-        box = Bbox.from_bounds(x - across * width, y - UP[self.va] * height, width, height)
+        up = UP[checks.option(self.va, "va", UP)]
+        box = Bbox.from_bounds(x - across * width, y - up * height, width, height)
         first = box.y1 - ASCENT * em
         return box, [(x - across * widths[i], first - i * pitch, s) for i, s in enumerate(lines)]
 
     @property
     def font(self) -> FontProperties:
-        return font(tuple(self.family), self.weight, self.size)
+        families = (self.family,) if isinstance(self.family, str) else tuple(self.family)
+        return font(families, self.weight, self.size)
 
     def draw(self, renderer: Any) -> None:
         box, lines = self.layout(renderer)

@@ -108,7 +108,7 @@ class Panel:
 
     def dots(self, X: Array, colours: Array, marker: str = "o", size: float = 5.5) -> None:
         """A colour of its own, (N, 3) or (N, 4), at each place. Slower than `markers`."""
-        self.add(Shapes([outline(marker)], colours, places=X, size=size))
+        self.add(Shapes([outline(marker)], np.array(colours), places=np.array(X), size=size))
 
     def line(self, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
         self.add(Line(np.column_stack([x, y]), **style))
@@ -170,7 +170,7 @@ class Panel:
         """
         look = {"patch": ("white", 0.85) if backed else None, **style}
         base = self.ax.transAxes if relative else self.ax.transData
-        self.add(Label(place, words, nudge, **look), base, clip=False)
+        self.add(Label(np.array(place), str(words), nudge, **look), base, clip=False)
 
     def title(self, words: str, **style: Any) -> None:
         """One or two lines above the panel, saying what it shows now."""

@@ -103,6 +103,19 @@ def test_proportional_columns(covariance, gap):
     assert np.isfinite(km.em(np.c_[x, 1.25 * x], 1, covariance=covariance).log_likelihood)
 
 
+@every_covariance
+def test_a_component_whose_share_all_but_underflows(covariance):
+    start = km.Mixture.spherical(np.array([[10.0], [12.0]]), 5, np.array([1, 1e-210]))
+    fit = km.em(SIX, 2, covariance=covariance, init=start, max_iter=1)
+    assert fit.weights.tolist() == [1, 0] and fit.covariances.max() == approx(SIX.var())
+    assert np.isfinite([step.objective for step in fit.history]).all()
+
+
+def test_a_fit_in_huge_units_can_be_resumed():
+    fit = km.em(SIX * 1e60, 2)
+    assert km.em(SIX * 1e60, 2, init=fit.model).means == approx(fit.means)
+
+
 @pytest.mark.parametrize("sigma", [1, 1e-6, 1e-12, 1e-70])
 def test_underflow(sigma):
     assert km.responsibilities([100, 1000], [0, 200], sigma).tolist() == [[0.5, 0.5], [0, 1]]

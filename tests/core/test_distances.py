@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import kmem_lib as km
 from kmem_lib import Mixture
-from kmem_lib.core.distances import pays, scaled_distances, whitened_distances
+from kmem_lib.core import distances, shortcuts
 from kmem_lib.core.steps import one_hot, refit_everything
 
 exact = np.vectorize(Fraction, otypes=[object])
@@ -25,12 +26,17 @@ def groups(gap, offset=0.0):
 
 
 def many(X):
-    assert pays(X := np.tile(X, (COPIES, 1)))
+    assert shortcuts.worth_trying(X := np.tile(X, (COPIES, 1)))
     return X
 
 
-def joined(blocks):
-    return np.hstack([values for _, values in blocks])[:, : len(LABELS)]
+def check(name, X, means, spread, truth, gap):
+    """The direct route is always right. The shortcut is too, and is taken for close groups."""
+    direct, quick = (getattr(way, name)(many(X), means, spread) for way in (distances, shortcuts))
+    assert quick or gap > 1
+    for blocks in filter(None, (direct, quick)):
+        found = np.hstack([values for _, values in blocks])[:, : len(X)]
+        assert found == approx(truth.astype(float), rel=1e-10)
 
 
 @every_gap
@@ -40,8 +46,7 @@ def test_scaled_distances(gap, offset, spherical):
     X, means, units = groups(gap, offset)
     variances = np.outer([1, 2, 0.5], units.max(keepdims=True) if spherical else units) ** 2
     truth = ((exact(X)[:, None] - exact(means)) ** 2 / exact(variances)).sum(axis=2).T
-    found = joined(scaled_distances(many(X), means, variances))
-    assert found == approx(truth.astype(float), rel=1e-10)
+    check("scaled_distances", X, means, variances, truth, gap)
 
 
 @every_gap
@@ -50,8 +55,7 @@ def test_distances_under_a_tied_covariance(gap, offset):
     X, means, units = groups(gap, offset)
     root = np.tril(np.ones((5, 5))) * units[:, None]  # its inverse takes successive differences
     white = np.diff((exact(X)[:, None] - exact(means)) / exact(units), prepend=0)
-    found = joined(whitened_distances(many(X), means, np.array([root] * 3)))
-    assert found == approx((white**2).sum(axis=2).T.astype(float), rel=1e-10)
+    check("whitened_distances", X, means, np.array([root] * 3), (white**2).sum(axis=2).T, gap)
 
 
 @every_gap
@@ -62,3 +66,29 @@ def test_variances_that_shrink_in_one_step(gap, covariance):
     truth = np.array([exact(X[k == LABELS]).var(axis=0) for k in range(3)], dtype=float)
     found = refit_everything(many(X), one_hot(np.tile(LABELS, COPIES), 3), wide, covariance).spread
     assert found / (truth if covariance == "diag" else truth.mean(axis=1)) == approx(1, rel=1e-9)
+
+
+@every_gap
+def test_a_tied_covariance_that_shrinks_in_one_step(gap):
+    X, means, units = groups(gap)
+    wide = Mixture.spherical(means, sigma=np.ptp(X))
+    offsets = exact(X) - np.array([exact(X[k == LABELS]).mean(axis=0) for k in range(3)])[LABELS]
+    truth = (offsets.T @ offsets / len(X)).astype(float)
+    found = refit_everything(many(X), one_hot(np.tile(LABELS, COPIES), 3), wide, "tied").spread
+    assert (found - truth) / np.outer(units, units) == approx(0, abs=1e-9)
+
+
+def test_ties_in_a_large_table_go_to_the_first_whatever_the_batch():
+    X = np.random.default_rng(0).integers(5, size=(2000, 3))
+    means = np.array([[1.0, 1, 1], [2, 2, 1], [4, 4, 3]])
+    nearest = np.square(X[:, None] - means).sum(axis=2).argmin(axis=1)
+    for hard in True, False:
+        fit = km.em(X, 3, hard=hard, init=Mixture.spherical(means), max_iter=0)
+        assert np.array_equal(fit.labels, nearest)
+        assert np.array_equal(fit.predict(X[:100]), nearest[:100])
+
+
+def test_equal_means_share_equally_at_any_sigma():
+    X, means = np.random.default_rng(0).normal(size=(2001, 8)), np.zeros((3, 8))
+    assert km.responsibilities(X, means, 1e-8) == approx(1 / 3)
+    assert km.soft_kmeans(X, 3, 1e-8, init=means, max_iter=0).responsibilities == approx(1 / 3)
