@@ -59,23 +59,23 @@ def test_distances_under_a_tied_covariance(gap, offset):
 
 
 @every_gap
-@pytest.mark.parametrize("covariance", ["diag", "spherical"])
-def test_variances_that_shrink_in_one_step(gap, covariance):
-    X, means, _ = groups(gap)
-    wide = Mixture.spherical(means, sigma=np.ptp(X))
-    truth = np.array([exact(X[k == LABELS]).var(axis=0) for k in range(3)], dtype=float)
-    found = refit_everything(many(X), one_hot(np.tile(LABELS, COPIES), 3), wide, covariance).spread
-    assert found / (truth if covariance == "diag" else truth.mean(axis=1)) == approx(1, rel=1e-9)
-
-
-@every_gap
-def test_a_tied_covariance_that_shrinks_in_one_step(gap):
+@pytest.mark.parametrize("covariance", ["diag", "spherical", "tied"])
+def test_a_spread_that_shrinks_in_one_step(gap, covariance):
+    """The spread is taken about the returned means, whose last digits depend on the CPU."""
     X, means, units = groups(gap)
     wide = Mixture.spherical(means, sigma=np.ptp(X))
-    offsets = exact(X) - np.array([exact(X[k == LABELS]).mean(axis=0) for k in range(3)])[LABELS]
-    truth = (offsets.T @ offsets / len(X)).astype(float)
-    found = refit_everything(many(X), one_hot(np.tile(LABELS, COPIES), 3), wide, "tied").spread
-    assert (found - truth) / np.outer(units, units) == approx(0, abs=1e-9)
+    found = refit_everything(many(X), one_hot(np.tile(LABELS, COPIES), 3), wide, covariance)
+    averages = np.array([exact(X[k == LABELS]).mean(axis=0) for k in range(3)], dtype=float)
+    assert (found.means - averages) / np.abs(X).max(axis=0) == approx(0, abs=1e-13)
+
+    offsets = exact(X) - exact(found.means)[LABELS]
+    variances = np.array([(offsets[k == LABELS] ** 2).mean(axis=0) for k in range(3)], dtype=float)
+    if covariance == "tied":
+        pooled = (offsets.T @ offsets / len(X)).astype(float)
+        assert (found.spread - pooled) / np.outer(units, units) == approx(0, abs=1e-10)
+    else:
+        truth = variances if covariance == "diag" else variances.mean(axis=1)
+        assert found.spread / truth == approx(1, rel=1e-10)
 
 
 def test_ties_in_a_large_table_go_to_the_first_whatever_the_batch():
