@@ -6,6 +6,7 @@ a long axis. Every sum here subtracts before it squares, which keeps its digits.
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -69,12 +70,13 @@ def scaled_distances(X: Array, means: Array, variances: Array) -> Blocks:
 
 def weighted_sums(q: Array, values: Blocks) -> tuple[Array, Array]:
     """Nₖ = Σₙ qₙₖ, and Σₙ qₙₖ vₙ, (K, m), for values v that come in blocks of (m, n)."""
-    counts, sums = [], []
+    counts: Any = 0
+    sums: Any = 0
     for block, v in values:
         share = shares(q, block)
-        counts.append(share @ ONES[: share.shape[1]])  # quicker than a sum
-        sums.append(share @ v.T)
-    return total(counts), total(sums)
+        counts += share @ ONES[: share.shape[1]]  # quicker than a sum
+        sums += share @ v.T
+    return counts, sums
 
 
 def scatter(X: Array, q: Array, means: Array) -> Array:

@@ -6,6 +6,7 @@ soft  soft_kmeans        em
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -153,17 +154,21 @@ def run(
     """
     max_iter = checks.whole(max_iter, "max_iter", least=0)
     origin = X[0] * (4 * np.ptp(X, axis=0) < np.abs(X[0]))
-    far, quick = origin.any(), algorithm
-    if algorithm.assign is assign_soft:
-        quick = Algorithm(partial(assign_soft, quick=True), algorithm.refit, algorithm.objective)
+    if not origin.any():
+        quick = algorithm
+        if algorithm.assign is assign_soft:
+            quick = replace(algorithm, assign=partial(assign_soft, quick=True))
+        with np.errstate():  # which restores the buffer's size afterwards
+            np.setbufsize(128)  # or numpy copies short rows into it, at up to four times the cost
+            history, rule = alternate(X, start, quick, max_iter=max_iter, small=small, watch=watch)
+        for step in history:
+            step.algorithm = algorithm
+        return history, rule
 
     def moved(model: Mixture, by: Array) -> Mixture:
-        return model._replace(means=model.means + by) if far else model
+        return model._replace(means=model.means + by)
 
-    near, first = X - origin if far else X, moved(start, -origin)
-    with np.errstate():  # which restores the buffer's size afterwards
-        np.setbufsize(128)  # or numpy copies short rows into it, at up to four times the cost
-        history, rule = alternate(near, first, quick, max_iter=max_iter, small=small, watch=watch)
+    history, rule = run(X - origin, moved(start, -origin), algorithm, max_iter, small, watch)
     return [
         Step(X, algorithm, moved(step.model, origin), moved(step.assigned_by, origin), step.known)
         for step in history

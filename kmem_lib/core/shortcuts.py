@@ -10,7 +10,7 @@ the responsibilities that a fit reports are always measured directly.
 import numpy as np
 
 from . import Array
-from .distances import NOTHING, Blocks, blocks, weighted_sums
+from .distances import NOTHING, Blocks, blocks, offsets, total, weighted_sums
 
 
 def scaled_distances(X: Array, means: Array, variances: Array) -> Blocks | None:
@@ -54,8 +54,8 @@ def pooled_covariance(X: Array, counts: Array, means: Array, old: Array) -> Arra
     """The covariance within clusters, (d, d): the scatter of the points less that of the means."""
     if (origin := safe_origin(X, means, old)) is None:
         return None
-    u, delta = X - origin, means - origin
-    new: Array = (u.T @ u - (delta.T * counts) @ delta) / len(X)
+    delta, of_points = means - origin, total(u @ u.T for _, [u] in offsets(X, origin[None]))
+    new: Array = (of_points - (delta.T * counts) @ delta) / len(X)
     return new if is_near(origin, means, new.diagonal()) else None
 
 

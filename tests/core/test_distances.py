@@ -1,5 +1,6 @@
 """Multiplying a square out may not cost exactness: each step is checked against exact fractions."""
 
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from pytest import approx
 import kmem_lib as km
 from kmem_lib import Mixture
 from kmem_lib.core import distances, shortcuts
-from kmem_lib.core.steps import one_hot, refit_everything
+from kmem_lib.core.steps import one_hot, refit_everything, weighted_means
 
 exact = np.vectorize(Fraction, otypes=[object])
 every_gap = pytest.mark.parametrize("gap", [1, 30, 1e3, 1e6, 1e10])
@@ -92,3 +93,15 @@ def test_equal_means_share_equally_at_any_sigma():
     X, means = np.random.default_rng(0).normal(size=(2001, 8)), np.zeros((3, 8))
     assert km.responsibilities(X, means, 1e-8) == approx(1 / 3)
     assert km.soft_kmeans(X, 3, 1e-8, init=means, max_iter=0).responsibilities == approx(1 / 3)
+
+
+def test_the_means_take_no_more_memory_for_more_points():
+    def peak(n, k=200, d=200):
+        X, q = np.ones((n, d)), one_hot(np.arange(n) % k, k)
+        tracemalloc.start()
+        weighted_means(X, q, X[:k])
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(20_000) < 1.1 * peak(2000)
