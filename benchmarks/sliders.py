@@ -3,6 +3,7 @@
 import json
 import tempfile
 import time
+from itertools import cycle
 from statistics import median
 from subprocess import DEVNULL
 
@@ -73,9 +74,8 @@ def close(page):
 def settled(page):
     """Wait for the finished picture, where a slow scene shows drafts first."""
     time.sleep(0.05)
-    page.wait_for_function(
-        "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == 'idle'"
-    )
+    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+    page.evaluate(f"{kernel}.requestKernelInfo().then(() => null)")  # it answers in order
 
 
 def presses(page, slider, most=10):
@@ -102,18 +102,26 @@ def choices(page, menu):
 
 
 def drag(page, grip, reach):
-    """Drag to and fro for three seconds: pictures a second, and the wait after letting go."""
-    box = grip.bounding_box()
+    """Drag to and fro for three seconds: pictures a second, and the wait after letting go.
+
+    Playwright's own `mouse.move` runs two scripts in the page at each step, to catch drag-and-drop,
+    and so can fall far below 60 moves a second. These events go straight to Chromium.
+    """
+    box, devtools = grip.bounding_box(), page.context.new_cdp_session(page)
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
+
+    def mouse(kind, along):
+        event = {"type": kind, "x": x + reach * along, "y": y, "button": "left", "clickCount": 1}
+        devtools.send("Input.dispatchMouseEvent", event)
+
+    mouse("mousePressed", 0)
     page.evaluate("window.dragging = true")
     before, start = page.evaluate("loads.length"), time.perf_counter()
-    while time.perf_counter() - start < 3:
-        page.mouse.move(x + reach, y, steps=20)
-        page.mouse.move(x, y, steps=20)
-    page.mouse.move(x + reach, y, steps=20)
-    page.mouse.up()
+    for step in cycle([*range(1, 21), *range(19, -1, -1)]):
+        mouse("mouseMoved", step / 20)
+        if step == 20 and time.perf_counter() - start > 3:
+            break
+    mouse("mouseReleased", 1)
     elapsed = time.perf_counter() - start
     time.sleep(1)
     count, late = page.evaluate("[loads.length, loads.at(-1) - pressed]")
