@@ -21,6 +21,7 @@
 // The stills are set in DejaVu Sans. Verdana has nearly the same widths, and the rest are narrower.
 // Chinese fonts are named, or an English page might get Japanese shapes. vector.py has this list too.
 const FONTS = '"DejaVu Sans", Verdana, "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", sans-serif';
+const SHEET = document.createElement("canvas"); // for each raster in turn: a new one is slow to make
 
 /** Keeps a backdrop's pixels, and paints each frame over a copy of them. */
 export class Painter {
@@ -152,13 +153,12 @@ function paintRaster(pen, mark, arrays) {
   const pixels = mark.indices ? new Uint32Array(arrays.bytes(mark.indices)) : colours;
   if (mark.indices) for (let i = 0; i < pixels.length; i++) pixels[i] = colours[pixels[i]];
   const image = new ImageData(new Uint8ClampedArray(pixels.buffer), mark.columns);
-  const sheet = document.createElement("canvas");
-  [sheet.width, sheet.height] = [image.width, image.height];
-  penOf(sheet).putImageData(image, 0, 0);
+  [SHEET.width, SHEET.height] = [image.width, image.height];
+  penOf(SHEET).putImageData(image, 0, 0);
   const [left, top, right, bottom] = arrays.floats(mark.corners);
   pen.imageSmoothingEnabled = mark.smooth;
   pen.transform(right - left, 0, 0, bottom - top, left, top);
-  pen.drawImage(sheet, 0, 0, 1, 1);
+  pen.drawImage(SHEET, 0, 0, 1, 1);
 }
 
 /** @param {Pen} pen @param {Words} mark @param {Arrays} arrays */

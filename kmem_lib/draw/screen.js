@@ -171,7 +171,7 @@ function handlesOn(stage, model) {
       made.set(key, handle);
       unused.delete(key);
       handle.place = [x, y];
-      handle.button.title = label;
+      if (handle.button.title !== label) handle.button.title = label; // widget.js watches titles
       handle.button.style.left = `${(100 * x) / width}%`;
       handle.button.style.top = `${(100 * y) / height}%`;
     }
