@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import yaml
-from lab import KMEM, free_port, jupyterlab, wait_until_up
+from lab import KMEM, command, free_port, jupyterlab, wait_until_up
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
@@ -119,8 +119,8 @@ def clone(tmp_path):
     for name in "pyproject.toml", "hatch_build.py", "README.md", ".gitattributes", ".gitignore":
         shutil.copy(ROOT / name, origin)
     git = ["git", "-c", "user.name=kmem", "-c", "user.email=", "-c", "commit.gpgsign=false"]
-    for command in "init", "add .", "commit -m course", "clone -c core.autocrlf=true . ../clone":
-        subprocess.run([*git, *command.split()], cwd=origin, check=True, capture_output=True)
+    for words in "init", "add .", "commit -m course", "clone -c core.autocrlf=true . ../clone":
+        subprocess.run([*git, *words.split()], cwd=origin, check=True, capture_output=True)
     return tmp_path / "clone"
 
 
@@ -172,13 +172,25 @@ def test_packages_hold_no_learners_work_and_put_nothing_in_jupyters_folders(clon
 
 
 @pytest.mark.parametrize("plain", [False, True])
-def test_only_kmem_lab_does_without_the_news_and_the_busy_icon(browser, tmp_path, plain):
+def test_only_kmem_lab_has_no_news_and_stays_idle_while_a_slider_moves(browser, tmp_path, plain):
     with jupyterlab(tmp_path, browser, plain) as lab:
-        lab.write("empty.ipynb", "")
-        page = lab.open("empty.ipynb")
-        for plugin in "apputils-extension:announcements", "application-extension:faviconbusy":
-            assert page.evaluate(f"jupyterapp.hasPlugin('@jupyterlab/{plugin}')") == plain
+        lab.write("slider.ipynb", "from ipywidgets import interact\ninteract(lambda n=0: 7 * n);")
+        page = lab.open("slider.ipynb")
+        news = "jupyterapp.hasPlugin('@jupyterlab/apputils-extension:announcements')"
+        assert page.evaluate(news) == plain
         assert "Jupyter news" not in page.content()
+
+        page.evaluate("""() => {
+            window.shown = [];
+            const session = jupyterapp.shell.currentWidget.sessionContext;
+            session.statusChanged.connect((sender, status) => shown.push(status));
+        }""")
+        command(page, "notebook:run-all-cells")
+        page.get_by_role("slider").wait_for()
+        assert "busy" in page.evaluate("shown.splice(0)")
+        page.get_by_role("slider").press("ArrowRight")
+        page.locator(".widget-output pre", has_text="7").wait_for()
+        assert ("busy" in page.evaluate("shown")) == plain
         page.close()
 
 

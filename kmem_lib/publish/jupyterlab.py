@@ -9,10 +9,7 @@ from jupyterlab.labapp import LabApp
 
 from .course import FIRST_PAGE
 
-UNWANTED_PLUGINS = {
-    "@jupyterlab/apputils-extension:announcements",  # the news pop-up, and the check for updates
-    "@jupyterlab/application-extension:faviconbusy",  # it fetches a tab icon at each move of a drag
-}
+NEWS = "@jupyterlab/apputils-extension:announcements"  # the pop-up, and the check for updates
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -23,9 +20,13 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
         return super().connect()
 
 
-def without_unwanted_plugins(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    disabled = UNWANTED_PLUGINS.union(page.get("disabledExtensions", []))
-    return page | {"disabledExtensions": sorted(disabled)}
+def quietened(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """No news, and only a cell shows as "busy": or each move of a drag redraws the whole window.
+
+    The page alone is told, so the server still counts a drag as use of the kernel.
+    """
+    more = {"disabledExtensions": NEWS, "untracked_message_types": "comm_msg"}
+    return page | {option: [*page.get(option, []), item] for option, item in more.items()}
 
 
 def serve(folder: Path, port: int, browser: bool) -> None:
@@ -42,5 +43,5 @@ def serve(folder: Path, port: int, browser: bool) -> None:
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
         options.append("--allow-root")
     server = LabApp.initialize_server(options)
-    server.web_app.settings["page_config_hook"] = without_unwanted_plugins
+    server.web_app.settings["page_config_hook"] = quietened
     server.start()
