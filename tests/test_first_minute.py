@@ -57,6 +57,16 @@ def test_the_first_screen_holds_the_picture_and_then_its_slider(page):
         expect(page.locator(".jp-Cell.jp-mod-active h1")).to_be_visible()  # the cursor is back too
 
 
+def test_a_reader_who_scrolls_on_at_once_is_not_pulled_back(page):
+    command(page, "runmenu:run-all")
+    picture = page.locator(".kmem-picture")
+    expect(picture).to_be_in_viewport(timeout=30_000)
+    page.mouse.move(800, 400)
+    page.mouse.wheel(0, 900)
+    page.wait_for_timeout(2000)
+    expect(picture).not_to_be_in_viewport()
+
+
 def test_each_link_of_the_route_lands_on_its_scene(page):
     assert len(ROUTE) == 5
     command(page, "runmenu:run-all")

@@ -101,8 +101,11 @@
       const toTop = () =>
         cells[0].matches(".jp-mod-active") && all(".jp-WindowedPanel-outer", notebook)[0]?.scrollTo(0, 0);
       toTop();
-      // Run All's own scroll to the last cell may still be under way.
-      for (const delay of [300, 800, 1500]) setTimeout(toTop, delay);
+      // Run All's own scroll to the last cell may still be under way. The reader's own must stand.
+      const again = [300, 800, 1500].map((delay) => setTimeout(toTop, delay));
+      for (const kind of ["wheel", "pointerdown", "keydown"]) {
+        notebook.addEventListener(kind, () => again.forEach(clearTimeout), { once: true, passive: true });
+      }
     }
   };
 
