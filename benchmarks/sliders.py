@@ -212,7 +212,7 @@ def kernel(seed):
 
         run(
             client,
-            "import psutil, random; from kmem_lib import scenes; live = scenes.stiffen.live()",
+            "import psutil, random; from kmem_lib import scenes; live = scenes.stiffen.live(); live",
         )
         before = megabytes()
         moves = f"""
