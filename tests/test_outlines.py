@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
+from nbformat.v4 import new_code_cell, new_notebook
 
 from kmem_lib import datasets
 from kmem_lib.cli import main
@@ -123,3 +124,8 @@ def test_a_failing_scene_is_named_and_an_edited_lecture_is_kept(tmp_path):
     with pytest.raises(SystemExit, match="has been edited"):
         main(["lecture", str(path)])
     assert (tmp_path / "talk.ipynb").read_text() == "my slides"
+
+
+def test_running_a_notebook_prints_no_warning_of_its_kernel(tmp_path, capfd):
+    notebooks.run(new_notebook(cells=[cell := new_code_cell("6 * 7")]), tmp_path)
+    assert cell.outputs[0].data["text/plain"] == "42" and not capfd.readouterr().err

@@ -95,6 +95,8 @@ def run(notebook: NotebookNode, folder: Path) -> None:
         coalesce_streams=True,
         resources={"metadata": {"path": folder}},
     )
+    client.km = client.create_kernel_manager()
+    client.km.transport_encryption = "auto"  # or the kernel warns of eavesdroppers
     with client.setup_kernel():  # `client.execute` would turn Ctrl-C into an error of its own
         for index, cell in enumerate(notebook.cells):
             try:
