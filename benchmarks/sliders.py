@@ -210,10 +210,8 @@ def kernel(seed):
         def megabytes():
             return int(run(client, "print(psutil.Process().memory_info().rss)")) / 1e6
 
-        run(
-            client,
-            "import psutil, random; from kmem_lib import scenes; live = scenes.stiffen.live(); live",
-        )
+        run(client, "import psutil, random; from kmem_lib import scenes")
+        run(client, "(live := scenes.stiffen.live())")  # shown, so that matplotlib is loaded
         before = megabytes()
         moves = f"""
             random.seed({seed})
