@@ -34,6 +34,13 @@ export function styleOf(el) {
   return { narrow: el.clientWidth < PHONE, dark: Number(red) + Number(green) + Number(blue) > 384 };
 }
 
+/** Ask for a picture that suits this element. @param {Model} model @param {Element} el */
+export function tellStyle(model, el) {
+  const { narrow, dark } = styleOf(el);
+  model.set("dark", dark);
+  tell(model, "narrow", el.classList.toggle("kmem-narrow", narrow));
+}
+
 /**
  * Fill an element with a model's picture, and keep it so. Returns a function that stops.
  * @param {Model} model @param {HTMLElement} el @param {() => void} [measured] After each layout.
@@ -49,7 +56,7 @@ export function showScreen(model, el, measured) {
   const [painter, placeHandles] = [new Painter(canvas), handlesOn(stage, model)];
   /** @type {[State["backdrop"], number] | []} */
   let prepared = [];
-  let [pixels, clock] = [0, 0];
+  let [pixels, clock, style] = [0, 0, ""];
 
   function paint() {
     const [backdrop, frame] = [model.get("backdrop"), model.get("frame")];
@@ -69,9 +76,9 @@ export function showScreen(model, el, measured) {
   function measure() {
     measured?.();
     if (!el.clientWidth) return;
-    const { narrow, dark } = styleOf(el);
-    model.set("dark", dark);
-    tell(model, "narrow", el.classList.toggle("kmem-narrow", narrow));
+    const now = JSON.stringify(styleOf(el));
+    if (now !== style) tellStyle(model, el); // only then, or two views of one scene would take turns
+    style = now;
     const wanted = Math.round(stage.getBoundingClientRect().width * devicePixelRatio);
     if (wanted !== pixels) {
       pixels = wanted;

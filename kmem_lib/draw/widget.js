@@ -1,5 +1,5 @@
 // The browser's half of Screen in live.py: a screen, and what it takes to live in a notebook.
-import { showScreen } from "./screen.js";
+import { showScreen, tellStyle } from "./screen.js";
 
 /**
  * @typedef {import("./screen.js").State} WidgetState
@@ -31,6 +31,8 @@ function adopt(el, model) {
   scene.addEventListener("keydown", toTheEnd, true);
   for (const kind of ["mousedown", "click"]) scene.addEventListener(kind, keepFocus, true);
   scene.addEventListener("mousedown", (event) => controlAt(event) && event.stopPropagation());
+  // Every view of a scene has the same picture. It suits the one that the reader turns to.
+  for (const kind of ["pointerenter", "focusin"]) scene.addEventListener(kind, () => tellStyle(model, el));
   whenKernelGoes(model, () => scene.classList.add("kmem-kernel-gone"));
 
   describeControls(scene);
