@@ -24,6 +24,7 @@ MOST_STARTS = 40
 NEAR = 1.01  # a run succeeds if its J is within this factor of the best
 FAR = 7  # a worse run is drawn at this factor
 EDGES = NEAR * (FAR / NEAR) ** (np.arange(-1, 28) / 26.9)  # the successes, then equal ratios
+COUNTS = 0.55  # the axis starts here, to leave room for a count beside each bar of successes
 HEADINGS = (
     N_("Worst run from random points"),
     N_("Worst run from random partition"),
@@ -73,14 +74,14 @@ def backdrop(page: layout.Page, data: Dataset) -> list[Panel]:
 
     names = {len(STARTS) - 0.7 - i: name for i, name in enumerate(STARTS.values())}
     ticks = {ratio: f"{ratio:g}" for ratio in (1, 1.5, 2, 3, 4)} | {FAR: f"≥ {FAR}"}
-    span, label = (EDGES[0] * 0.98, EDGES[-1]), _("final J ÷ best known J")
+    span, label = (COUNTS, EDGES[-1]), _("final J ÷ best known J")
     beside = {} if page.narrow else names
     layout.chart(
         rows, span, (0, len(STARTS)), label, log="x", xticks=ticks, yticks=beside, sides="bottom"
     )
     rows.lines([[(x, base) for x in span] for base in range(len(STARTS))], color=FAINT)
     for height, name in names.items() if page.narrow else ():
-        rows.text((EDGES[0], height + 0.4), name, ha="left")
+        rows.text((COUNTS, height + 0.4), name, ha="left")
     return [plane, rows]
 
 
@@ -132,7 +133,7 @@ def restarts(
 def draw_histograms(rows: Panel, ratios: Array) -> None:
     """One for each kind of start, from the top down. `ratios` is (kinds of start, seeds)."""
     counts = np.array([np.histogram(each.clip(max=FAR), EDGES)[0] for each in ratios])
-    tallest, level = (0.55, 0.7) if rows.page.narrow else (0.9, 0.62)  # narrow, a name goes above
+    tallest = 0.55 if rows.page.narrow else 0.9  # narrow, a name goes above
     bases, bins = np.nonzero(counts[::-1])
     heights = tallest * counts[::-1][bases, bins] / counts.max()
     left, right, tops = EDGES[bins], EDGES[bins + 1], bases + heights
@@ -140,4 +141,4 @@ def draw_histograms(rows: Panel, ratios: Array) -> None:
     rows.polygons(bars, facecolor=[(GREY, 0.6) if i else INK for i in bins])
     for i, successes in enumerate(counts[:, 0]):
         words = _("{successes} of {n}").format(successes=successes, n=ratios.shape[1])
-        rows.text((EDGES[-1], len(STARTS) - 1 - i + level), words, ha="right")
+        rows.text((EDGES[0], len(STARTS) - 0.7 - i), words, (-5, 0), ha="right")
