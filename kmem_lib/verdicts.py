@@ -7,7 +7,7 @@ from contextlib import redirect_stderr
 from html import escape
 from typing import NamedTuple
 
-from .words import N_, _, said, sentences
+from .words import N_, Plain, _, said, sentences
 
 RIGHT, WRONG = N_("✓ Correct."), N_("✗ Not yet.")
 BLANK, PARTLY = N_("○ This is not attempted yet."), N_("○ Right so far.")
@@ -34,11 +34,8 @@ class Verdict(NamedTuple):
         return f'<div style="{style}; text-align: left"><b>{said(self.status)}</b> {words}</div>'
 
 
-class NoMarks(AssertionError):
+class NoMarks(Plain, AssertionError):
     """nbgrader gives a cell no marks if it raises, and copies the error into the feedback."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # IPython shows this in place of our own frames
 
 
 def award(judge: Callable[[], Verdict]) -> None:

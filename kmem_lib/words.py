@@ -88,3 +88,10 @@ def titled(title: str, text: str) -> str:
 def sentences(*texts: str) -> str:
     """One after another. A Chinese stop is as wide as a character, and takes no space after it."""
     return re.sub("(?<=[。？！]) ", "", " ".join(texts)).strip()
+
+
+class Plain:
+    """For an exception whose message is all that a reader needs."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # IPython shows this in place of the frames

@@ -71,6 +71,9 @@ def readers_data():
     return {
         "raw units": DataFrame(km.datasets.faithful(), columns=["喷发时间（分钟）", long]),
         "long ticks": blobs * 900 - 9000,
+        "long names and a factor": DataFrame(blobs * 3e11 + 2e12, columns=[long, long.upper()]),
+        "unequal units": DataFrame(blobs * (7000, 4) + (50_000, 40), columns=["income", "age"]),
+        "an outlier": np.vstack([blobs, (9999, 9999)]),
         "tiny": blobs * 1e-9,
         "huge and far": blobs * 3e7 + 1.7e15,
         "six points": [(0, 0), (1, 0), (0, 1), (10, 10), (11, 10), (10, 10)],

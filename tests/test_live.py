@@ -271,7 +271,11 @@ def test_a_table_gives_its_names_and_says_what_was_done_to_it():
         ([1, 2, 3, 4], "one column"),
         ([(1, 2), (3, 4), (1, 2)], "fewer than 3 distinct"),
         ([(1, 2), (3, np.nan), (5, 6)], "NaN"),
-        (DataFrame({"x": [1, 2, 3], "kind": list("abc")}), "text"),
+        (DataFrame({"x": [1, 2, 3], "kind": list("abc")}), r"\['kind'\] holds text"),
+        (DataFrame({"x": [1, 2, np.nan], "y": [1, 2, 3]}), r"\['x'\] holds NaN at row 2"),
+        (DataFrame({"x": [1, 2, 3], "y": [1, None, 3]}, dtype="Int64"), r"\['y'\] holds"),
+        ({"x": np.arange(99), "y": np.arange(99)}, "is a dict"),
+        ((np.arange(99), -np.arange(99)), r"shape \(2, 99\).* one point in each row"),
         (np.zeros((3, 2, 2)), "shape"),
     ],
 )
@@ -279,6 +283,14 @@ def test_bad_data_get_one_sentence(data, cause):
     with pytest.raises(ValueError, match=cause) as error:
         scenes.lloyd(data=data)
     assert ". " not in str(error.value) and len(str(error.value)) < 120
+    assert error.value._render_traceback_() == [str(error.value)]  # all that a notebook shows
+
+
+def test_a_column_that_swamps_the_others_is_named():
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    for stretch, swamps in (5, False), (30, True):
+        data = DataFrame(X * (1, stretch, 1), columns=["age", "{income}", "height"])
+        assert ("{income} holds over 99%" in scenes.lloyd(data=data).picture().alt) == swamps
 
 
 def test_the_readers_array_is_left_alone():

@@ -20,12 +20,13 @@ def as_sent(scene):
     return wire.backdrop(picture), wire.frame(picture)
 
 
-def handles_off_the_page(scene, picture):
-    places = [handle[3:] for handle in wire.handles(picture, scene.controls)]
+def handles_off_their_panel(picture):
     return [
-        place
-        for place in places
-        if not ((np.array(place) >= 0) & (place <= np.array(picture.size))).all()
+        (x, y)
+        for panel in picture.frame
+        for places in panel.handles.values()
+        for x, y in places
+        if max(abs(panel.x.fraction(x) - 0.5), abs(panel.y.fraction(y) - 0.5)) > 0.5 + 1e-6
     ]
 
 
@@ -36,7 +37,7 @@ def test_every_setting_draws_readable_text(name, narrow):
         picture = setting.picture(narrow)
         assert any(panel.marks for panel in picture.frame), setting.values
         assert faults_in_text(picture) == [], setting.values
-        assert handles_off_the_page(setting, picture) == [], setting.values
+        assert handles_off_their_panel(picture) == [], setting.values
 
 
 @pytest.mark.parametrize("kind", readers_data())
@@ -48,7 +49,7 @@ def test_a_teaching_scene_takes_the_readers_data(name, kind):
     for setting in settings(scene, mixtures=1):
         picture = setting.picture()
         assert faults_in_text(picture) == [], setting.values
-        assert handles_off_the_page(setting, picture) == [], setting.values
+        assert handles_off_their_panel(picture) == [], setting.values
     data = scene.arguments()["data"]
     shown = [p for p in scene.picture().frame if p.x.label.startswith(data.labels[0][:5])]
     assert shown, "no axis has the name of the first column"
@@ -58,6 +59,15 @@ def test_a_teaching_scene_takes_the_readers_data(name, kind):
         assert max(np.ptp(x), np.ptp(y)) > 0.5
         across, up = np.ptp(panel.xlim) / panel.box.width, np.ptp(panel.ylim) / panel.box.height
         assert across / up == pytest.approx(1, rel=1e-4)
+
+
+@pytest.mark.parametrize("kind", readers_data())
+def test_lloyds_chart_has_room_for_any_start(kind):
+    scene = scenes.lloyd(data=readers_data()[kind], k=1, init="where you put them", step=0)
+    X = scene.arguments()["data"].X
+    for corner in scene.controls["centres"].corners:
+        stairs = scene(centres=[corner]).picture().frame[1]
+        assert np.square(X - corner).sum() < stairs.ylim[1]
 
 
 @every_scene

@@ -1,6 +1,6 @@
 """What counts as valid input. Each check returns a clean value, or names the cause and the cure."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -25,7 +25,18 @@ def numbers(values: Any, name: str, largest: float = LARGEST) -> Array:
     """A float64 copy of finite real numbers, stored column by column."""
     if hasattr(values, "toarray"):
         raise refusal(_("{name} is a sparse matrix: make it dense with .toarray()."), name=name)
-    if hasattr(values, "columns") and not hasattr(values, "__array__"):
+    if isinstance(values, Mapping):
+        message = _(
+            "{name} is a dict: make it a DataFrame, or an array with one point in each row."
+        )
+        raise refusal(message, name=name)
+    columns = column_names(values)
+
+    def holder(index: int) -> str:
+        """What holds the value at this flat index: its column, if the columns have names."""
+        return f"{name}[{columns[index % len(columns)]!r}]" if columns else name
+
+    if columns is not None and not hasattr(values, "__array__"):
         values = getattr(values, "values", values)
     try:
         array = np.asarray(values)
@@ -35,7 +46,7 @@ def numbers(values: Any, name: str, largest: float = LARGEST) -> Array:
         raise refusal(_("{name} is empty: give it at least one number."), name=name)
     fits_in_memory(array.size, N_("Use a sample of the rows."))
     if array.dtype.kind not in "biuf":
-        for value in array.flat:
+        for index, value in enumerate(array.flat):
             if isinstance(value, str | bytes):
                 message = _("{name} holds text: convert it to numbers or leave it out.")
             elif isinstance(value, list | tuple | np.ndarray):
@@ -44,7 +55,7 @@ def numbers(values: Any, name: str, largest: float = LARGEST) -> Array:
                 message = _("{name} holds {value!r}: give real numbers, with none missing.")
             else:
                 continue
-            raise refusal(message, name=name, value=value)
+            raise refusal(message, name=holder(index), value=value)
     if np.ma.is_masked(values):
         raise refusal(_("{name} has masked values: drop or fill them."), name=name)
     too_large = N_("{name} holds a value past the limit of {limit:g}: rescale it.")
@@ -59,7 +70,7 @@ def numbers(values: Any, name: str, largest: float = LARGEST) -> Array:
             message = _("{name} holds NaN at row {row}: drop or replace that value.")
         elif np.isinf(value):
             message = _("{name} holds infinity at row {row}: drop or replace that value.")
-        raise refusal(message, name=name, row=place[0], limit=largest)
+        raise refusal(message, name=holder(place[-1]), row=place[0], limit=largest)
     return array
 
 

@@ -1,15 +1,17 @@
 """Controls and data that several chapters' scenes share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..core import Array
 from ..data import datasets
+from ..view.axis import Axis
 from ..view.controls import Choice, Data, Slider
 from ..view.dataset import Dataset
 from ..view.layout import plane
 from ..view.panel import Box, Panel
 from ..view.picture import label_distances
-from ..view.style import GREY, TEXT, shortened
+from ..view.style import GREY, TEXT, shortened, width
 from ..words import N_, said
 
 FAITHFUL = Dataset(
@@ -37,13 +39,19 @@ def points() -> Array:
 
 def data_plane(panel: Panel, data: Dataset = FAITHFUL, pad: float = 0.06) -> None:
     """Limits and labels for a data set."""
-    rooms = panel.box.width, panel.box.height + 40
-    xlabel, ylabel = map(shortened, map(said, data.labels), rooms)
-    plane(panel, data.X, xlabel, ylabel, pad, ticks=5)
-    left, top, width, height = panel.box
+    plane(panel, data.X, pad=pad, ticks=5)
+    left, top, across, down = panel.box
     if (short := label_distances(panel)[1] + TEXT - left) > 0:  # long ticks need a wider margin
-        panel.box = Box(left + short + 1, top, width - short - 1, height)
-        plane(panel, data.X, xlabel, ylabel, pad, ticks=5)
+        panel.box = Box(left + short + 1, top, across - short - 1, down)
+        plane(panel, data.X, pad=pad, ticks=5)
+    panel.x = named(panel.x, data.labels[0], panel.box.width)
+    panel.y = named(panel.y, data.labels[1], down + 40)
+
+
+def named(axis: Axis, name: str, room: float) -> Axis:
+    """So far its label is any factor common to its ticks. The name gets what room that leaves."""
+    factor = axis.label and f" {axis.label}"
+    return replace(axis, label=shortened(said(name), room - width(factor, TEXT)) + factor)
 
 
 def highlight(chart: Panel, k: int) -> None:

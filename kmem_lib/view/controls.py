@@ -151,7 +151,8 @@ class Point(Control):
         hint: str = RING,
     ) -> None:
         self.x, self.y, self.sets, self.hint = x, y, sets or {}, hint
-        super().__init__(label, default, tuple((a, b) for a in x for b in y))
+        self.corners = tuple((a, b) for a in x for b in y)
+        super().__init__(label, default, self.corners)
 
     def clamp(self, place: Iterable[float]) -> tuple[float, float]:
         a, b = place
@@ -177,7 +178,7 @@ class Points(Point):
 
     def __init__(self, label: str, **limits: Any) -> None:
         super().__init__(label, (), **limits)
-        self.values = (), self.values[::3]
+        self.values = (), self.corners[::3]
 
     def check(self, value: Any) -> Any:
         places = value if np.iterable(value) else [value]

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..core import Array
 from ..fitting import checks
-from ..words import N_, _
-from .style import subscript
+from ..words import N_, Plain, _
+from .style import shortened, subscript
 
 MOST_ROWS = 600  # more would hide each other, and slow the sliders
 FEWEST_POINTS = 3
+DOMINANT = 0.99  # of the variance, in one column
 OWN = N_("your data")
 
 
@@ -41,9 +42,9 @@ class Dataset:
 
     @property
     def reach(self) -> dict[str, Any]:
-        """The ranges `x` and `y` of a square round the points, for a `Point` to move in."""
+        """The ranges `x` and `y` for a `Point`: about what a plane of these points has in view."""
         low, high = self.X.min(axis=0), self.X.max(axis=0)
-        middle, half = (low + high) / 2, 0.55 * (high - low).max()
+        middle, half = (low + high) / 2, np.maximum(0.55 * (high - low), 0.38 * max(high - low))
         x, y = np.column_stack([middle - half, middle + half]).tolist()
         return {"x": tuple(x), "y": tuple(y)}
 
@@ -76,8 +77,19 @@ def sample(n: int, most: int = MOST_ROWS) -> Array:
     return np.sort(np.random.default_rng(0).choice(n, min(n, most), replace=False))
 
 
+class BadData(Plain, ValueError):
+    """Why a scene cannot show the reader's data."""
+
+
 def own(data: Any) -> Dataset:
-    """A reader's array, DataFrame or `Table`, or a ValueError of one sentence."""
+    """A reader's array, DataFrame or `Table`, or a refusal of one sentence."""
+    try:
+        return viewed(data)
+    except ValueError as error:
+        raise BadData(error) from None
+
+
+def viewed(data: Any) -> Dataset:
     whole, notes = checks.points(data, "data"), []
     n, d = whole.shape
     if d < 2:
@@ -87,10 +99,19 @@ def own(data: Any) -> Dataset:
         words = _("This is a random sample of {shown:,} of the {n:,} rows.")
         notes.append(words.format(shown=len(X), n=n))
     if len(np.unique(X, axis=0)) < FEWEST_POINTS:
-        words = _("The data have fewer than {least} distinct points: give more.")
-        raise ValueError(words.format(least=FEWEST_POINTS))
-    names = [str(name) for name in getattr(data, "columns", ())]
-    first, second, *rest = names or [f"x{subscript(j + 1)}" for j in range(d)]
+        words = _(
+            "The data, of shape {shape}, have fewer than {least} distinct rows: "
+            "give more, with one point in each row."
+        )
+        raise ValueError(words.format(shape=whole.shape, least=FEWEST_POINTS))
+    names = checks.column_names(data) or [f"x{subscript(j + 1)}" for j in range(d)]
+    if (variances := X.var(axis=0)).max() > DOMINANT * variances.sum():
+        words = _(
+            "In the units given, {name} holds over {share:.0%} of the variance, so distances "
+            "depend mostly on it. If the columns have different units, standardise them."
+        )
+        notes.append(words.format(name=shortened(names[variances.argmax()], 200), share=DOMINANT))
+    first, second, *rest = names
     if rest:
         projection = Projection.of(X)
         X, (first, second) = projection(X), (_("principal axis 1"), _("principal axis 2"))

@@ -10,19 +10,16 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from ...data.png import as_png
-from ...words import _
+from ...words import Plain, _
 
 ABSENT = {"matplotlib": "matplotlib", "PIL": "Pillow"}
 MOST_WRITES = 2000  # by one cell. A `print` writes twice: its text, and then a new line.
 
 
-class NotInBrowser(ModuleNotFoundError):
+class NotInBrowser(Plain, ModuleNotFoundError):
     def __init__(self, module: str) -> None:
         message = _("This needs {library}, which does not run in a browser: install the course.")
         super().__init__(message.format(library=ABSENT[module.partition(".")[0]]))
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # IPython shows this in place of the frames
 
 
 class Finder:

@@ -8,6 +8,7 @@ from ...core import Array
 from ...core.loop import Algorithm, Step, alternate
 from ...core.mixture import Mixture
 from ...fitting.fits import KMEANS, kmeans, starting_means
+from ...numerics.distances import squared_distances
 from ...view.controls import Choice, Points, Steps
 from ...view.dataset import Dataset
 from ...view.layout import Page, chart, column, row
@@ -99,7 +100,9 @@ def backdrop(page: Page, data: Dataset) -> list[Panel]:
     spread = len(data.X) * data.scale**2  # J for one cluster, over 2
     least = kmeans(data.X, min(8, data.distinct)).cost
     low = max(min(spread / 20, least / 1.5), spread / 1000)  # a lower J is drawn on the axis
-    chart(stairs, ACROSS, (low, 32 * spread), "", _("J (log scale)"), log="y", xticks=[], yticks=6)
+    worst = squared_distances(data.X, np.array(placeable(data).corners)).sum(axis=0).max()
+    high = max(32 * spread, 2 * worst)  # with room for the key, above any start
+    chart(stairs, ACROSS, (low, high), "", _("J (log scale)"), log="y", xticks=[], yticks=6)
     stairs.text((0.03, 0.96), _("half-steps →"), relative=True, ha="left", color=GREY)
     for place, phase, face in ((0.59, _("assign"), "white"), (0.83, _("refit"), INK)):
         stairs.markers((place, 0.96), size=6, mfc=face, relative=True)

@@ -30,9 +30,7 @@ def star(data: Dataset) -> Point:
     place, x, y = (-0.2, 0.9), (-2.4, 2.4), (-1.9, 1.7)
     if data.is_own:
         low, high = data.X.min(axis=0), data.X.max(axis=0)
-        middle, half = (low + high) / 2, np.maximum(0.55 * (high - low), 0.38 * max(high - low))
-        place = tuple(low + (0.45, 0.75) * (high - low))
-        x, y = zip(middle - half, middle + half, strict=True)
+        place, (x, y) = tuple(low + (0.45, 0.75) * (high - low)), data.reach.values()
     return Point(N_("the star"), place, x, y, hint=N_("Drag the star."))
 
 
