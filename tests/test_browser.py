@@ -94,7 +94,7 @@ def test_a_scene_wakes_after_a_reload_and_says_how_to_wake_it_without_a_kernel(l
     expect(still).to_be_hidden()
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(page.get_by_text("Run this cell again")).to_be_visible()
+    expect(page.get_by_text("lost its kernel. Run all cells")).to_be_visible()
     expect(slider(page, "k")).to_be_hidden()
     expect(picture).to_be_visible()
     command(page, "notebook:run-all-cells")
@@ -103,7 +103,7 @@ def test_a_scene_wakes_after_a_reload_and_says_how_to_wake_it_without_a_kernel(l
     command(page, "docmanager:save")
 
     command(page, "kernelmenu:shutdown")
-    expect(page.get_by_text("Run this cell again")).to_be_visible()
+    expect(page.get_by_text("lost its kernel. Run all cells")).to_be_visible()
     expect(slider(page, "k")).to_be_hidden()
     page.close()
     page = lab.open("saved.ipynb")
@@ -244,6 +244,26 @@ def test_a_picture_follows_the_theme_and_stacks_on_a_phone(lab, tmp_path):
     assert np.max([part.evaluate("p => p.getBoundingClientRect().right") for part in parts]) <= 430
     slider(page, "k").press("Home")
     shows(picture, "stiffen", k=2)
+    close(page)
+
+
+def test_a_picture_suits_the_view_in_use_and_a_phone_shows_a_long_readout(lab, tmp_path):
+    page, picture = show(lab, "views.ipynb", "annealing(data=[(0, 0), (3e-9, 0), (0, 1e-9)])")
+    command(page, "docmanager:save")
+    phone = lab.open("views.ipynb")
+    phone.locator(".kmem-picture").wait_for()
+    command(phone, "application:toggle-left-area")
+    phone.set_viewport_size({"width": 390, "height": 1400})
+    for view, stacked in (phone, True), (page, False), (phone, True):
+        view.locator(".kmem-picture").hover()
+        canvas = view.locator(".kmem-picture canvas").element_handle()
+        view.wait_for_function(f"c => c.height > c.width == {int(stacked)}", arg=canvas)
+        view.mouse.move(0, 0)  # here each page has a mouse of its own
+    phone.screenshot(path=tmp_path / "phone.png")
+    readout = phone.locator(".widget-readout", has_text="β").bounding_box()
+    bar = phone.locator(".kmem-controls").bounding_box()
+    assert readout["x"] + readout["width"] <= bar["x"] + bar["width"]
+    phone.close()
     close(page)
 
 

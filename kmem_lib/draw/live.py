@@ -60,7 +60,7 @@ class Live(Session):
         super().__init__(scene)
         self.syncing = False
         self.screen = Screen(
-            asleep=_("This scene has lost its kernel. Run this cell again to use its controls.")
+            asleep=_("This scene has lost its kernel. Run all cells to use its controls.")
         )
         self.send(self.picture, afresh=True)
         self.screen.observe(lambda change: self.drag(*change.new[:4]), "drag")
@@ -166,7 +166,7 @@ class Live(Session):
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         if IN_BROWSER:  # the caption takes the still's place
             display({"text/plain": repr(self.scene)}, raw=True)
-            hint = _("Run this cell to see its picture.")
+            hint = _("Run all cells to see this picture.")
         else:
             hint = self.display_still(width)
         html = f'<p class="kmem-hint"><small>{escape(hint)}</small></p><style>{DEAD}</style>'
@@ -197,7 +197,7 @@ class Live(Session):
             },
             raw=True,
         )
-        return _("This is a still. Run this cell to use its controls.")
+        return _("This is a still. Run all cells to use its controls.")
 
 
 DEAD = (

@@ -141,7 +141,7 @@ def test_a_page_leads_to_its_notebook_with_live_scenes_and_no_install_cell(conte
 
     type_in(page, f"{SCENE}  # mine")
     reload(page)  # the widget has died
-    expect(page.get_by_text("Run this cell to see its picture.")).to_be_visible()
+    expect(page.get_by_text("Run all cells to see this picture.")).to_be_visible()
     expect(page.get_by_text("model not found")).to_be_hidden()
 
 

@@ -114,7 +114,7 @@ def drop_stills(outputs: list[nbformat.NotebookNode]) -> None:
     for still, hint in pairwise(outputs):
         if "kmem" in still.get("metadata", {}):
             del still.data["image/png"]
-            old, new = hint.data["text/plain"], _("Run this cell to see its picture.")
+            old, new = hint.data["text/plain"], _("Run all cells to see this picture.")
             html = hint.data["text/html"].replace(escape(old), escape(new))
             hint.data = {"text/html": html, "text/plain": new}
 
