@@ -144,7 +144,7 @@ def test_a_new_point_among_a_readers_points(unit, near, far):
 def test_the_star_stays_in_the_plane_and_its_bars_in_their_chart(spread, narrow):
     scene = scenes.predict(data=np.random.default_rng(0).random((50, 2)) * spread, k=5)
     means = predict.fitted(scene.arguments()["data"], 5).means
-    plane, bars = scene.picture(narrow).frame
+    plane, bars, *note = scene.picture(narrow).frame
     corners = np.array(scene.controls["point"].values)
     for axis, places in zip((plane.x, plane.y), corners.T, strict=True):
         assert abs(axis.fraction(places) - 0.5).max() <= 0.5
