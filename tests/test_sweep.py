@@ -26,7 +26,7 @@ def handles_off_their_panel(picture):
         for panel in picture.frame
         for places in panel.handles.values()
         for x, y in places
-        if max(abs(panel.x.fraction(x) - 0.5), abs(panel.y.fraction(y) - 0.5)) > 0.5 + 1e-6
+        if not all(abs(at - 0.5) <= 0.5 + 1e-6 for at in (panel.x.fraction(x), panel.y.fraction(y)))
     ]
 
 
@@ -67,7 +67,7 @@ def test_lloyds_chart_has_room_for_any_start(kind):
     X = scene.arguments()["data"].X
     for corner in scene.controls["centres"].corners:
         stairs = scene(centres=[corner]).picture().frame[1]
-        assert np.square(X - corner).sum() < stairs.ylim[1]
+        assert stairs.y.fraction(np.square(X - corner).sum()) < 0.9  # below the key
 
 
 @every_scene

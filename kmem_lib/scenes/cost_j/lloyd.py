@@ -101,7 +101,7 @@ def backdrop(page: Page, data: Dataset) -> list[Panel]:
     least = kmeans(data.X, min(8, data.distinct)).cost
     low = max(min(spread / 20, least / 1.5), spread / 1000)  # a lower J is drawn on the axis
     worst = squared_distances(data.X, np.array(placeable(data).corners)).sum(axis=0).max()
-    high = max(32 * spread, 2 * worst)  # with room for the key, above any start
+    high = max(32 * spread, worst * (worst / low) ** (1 / 8))  # the top ninth is for the key
     chart(stairs, ACROSS, (low, high), "", _("J (log scale)"), log="y", xticks=[], yticks=6)
     stairs.text((0.03, 0.96), _("half-steps →"), relative=True, ha="left", color=GREY)
     for place, phase, face in ((0.59, _("assign"), "white"), (0.83, _("refit"), INK)):

@@ -136,7 +136,7 @@ def draw_blend(
     plane.cells(model.means, fill=0)
     plane.soft_points(X, q)
     plane.centres(model.means)
-    plane.markers(star, "*", 20, color=blend(gamma)[0], mec=INK)
+    plane.markers(star, "*", 20, clip=False, color=blend(gamma)[0], mec=INK)
     return q, gamma[0]
 
 
