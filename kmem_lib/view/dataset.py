@@ -107,8 +107,8 @@ def viewed(data: Any) -> Dataset:
     names = checks.column_names(data) or [f"x{subscript(j + 1)}" for j in range(d)]
     if (variances := X.var(axis=0)).max() > DOMINANT * variances.sum():
         words = _(
-            "In the units given, {name} holds over {share:.0%} of the variance, so distances "
-            "depend mostly on it. If the columns have different units, standardise them."
+            "In the units given, {name} holds over {share:.0%} of the variance. "
+            "Unless the columns are standardised, distances depend mostly on it."
         )
         notes.append(words.format(name=shortened(names[variances.argmax()], 200), share=DOMINANT))
     first, second, *rest = names

@@ -145,6 +145,7 @@ def test_the_star_stays_in_the_plane_and_its_bars_in_their_chart(spread, narrow)
     scene = scenes.predict(data=np.random.default_rng(0).random((50, 2)) * spread, k=5)
     means = predict.fitted(scene.arguments()["data"], 5).means
     plane, bars, *note = scene.picture(narrow).frame
+    assert len(note) == (0 in spread)  # the other column then holds all the variance
     corners = np.array(scene.controls["point"].values)
     for axis, places in zip((plane.x, plane.y), corners.T, strict=True):
         assert abs(axis.fraction(places) - 0.5).max() <= 0.5
