@@ -27,11 +27,11 @@ def fitted(data: Dataset, k: int) -> Fit:
 
 def star(data: Dataset) -> Point:
     """Among a reader's points, it can go about as far as the plane does."""
-    place, x, y = (-0.2, 0.9), (-2.4, 2.4), (-1.9, 1.7)
-    if data.is_own:
-        low, high = data.X.min(axis=0), data.X.max(axis=0)
-        place, (x, y) = tuple(low + (0.45, 0.75) * (high - low)), data.reach.values()
-    return Point(N_("the star"), place, x, y, hint=N_("Drag the star."))
+    label, hint = N_("the star"), N_("Drag the star.")
+    if not data.is_own:
+        return Point(label, (-0.2, 0.9), x=(-2.4, 2.4), y=(-1.9, 1.7), hint=hint)
+    low, high = data.X.min(axis=0), data.X.max(axis=0)
+    return Point(label, tuple(low + (0.45, 0.75) * (high - low)), **data.reach, hint=hint)
 
 
 def backdrop(page: Page, data: Dataset) -> list[Panel]:
