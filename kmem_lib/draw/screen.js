@@ -19,6 +19,7 @@ import { Painter } from "./paint.js";
 
 const PHONE = 560; // pixels: any narrower, and the panels are stacked
 const PACE = 450; // milliseconds a step
+const RUN = 50; // milliseconds: frames that come closer together than this are a run, as in a drag
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -56,7 +57,7 @@ export function showScreen(model, el, measured) {
   const [painter, placeHandles] = [new Painter(canvas), handlesOn(stage, model)];
   /** @type {[State["backdrop"], number] | []} */
   let prepared = [];
-  let [pixels, clock, style] = [0, 0, ""];
+  let [pixels, clock, style, painted, booked] = [0, 0, "", -Infinity, 0];
 
   function paint() {
     const [backdrop, frame] = [model.get("backdrop"), model.get("frame")];
@@ -70,6 +71,17 @@ export function showScreen(model, el, measured) {
     painter.paint(frame);
     placeHandles(frame.handles);
     canvas.setAttribute("aria-label", frame.alt);
+    painted = performance.now();
+  }
+
+  /**
+   * A run is painted once for each refresh of the screen. The next move is then sent first, so
+   * Python works on it while the browser paints.
+   */
+  function paintInTurn() {
+    cancelAnimationFrame(booked);
+    if (performance.now() - painted > RUN) paint();
+    else booked = requestAnimationFrame(paint);
   }
 
   /** Paint as many pixels as the screen has, and tell Python what kind of screen it is. */
@@ -101,8 +113,8 @@ export function showScreen(model, el, measured) {
     if (texts.length) el.closest(".kmem-scene")?.append(again); // last, so that it moves no control
     for (const [i, part] of [...again.children].entries()) part.textContent = texts[i] ?? "";
   });
-  model.on("change:frame", paint);
-  model.on("change:backdrop", paint);
+  model.on("change:frame", paintInTurn);
+  model.on("change:backdrop", paintInTurn);
   model.on("change:playing", keepTime);
   model.on("change:download", () => download(model.get("download")));
   paint();
@@ -117,6 +129,7 @@ export function showScreen(model, el, measured) {
   system.addEventListener("change", measure);
   return () => {
     clearInterval(clock);
+    cancelAnimationFrame(booked);
     observer.disconnect();
     themes.disconnect();
     window.removeEventListener("resize", measure);
