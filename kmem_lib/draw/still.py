@@ -131,7 +131,8 @@ class Still:
         to_page = ax.transAxes if mark.relative else ax.transData
         match mark:
             case Markers():
-                outline, (face, edge) = OUTLINES[mark.marker], mark.face_and_edge(dark)
+                outline = OUTLINES[mark.marker]
+                face, edge = (mark.tints(c, dark) for c in mark.face_and_edge)
                 yield PathCollection(
                     [Path.circle(radius=0.5) if outline is None else path(outline)],
                     [(mark.size * scale) ** 2],

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
@@ -32,14 +33,19 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] = ()
     scale: Scale = LINEAR
 
+    @cached_property
+    def ends(self) -> list[float]:
+        """The limits, on the scale."""
+        return [*map(float, self.scale.forward(np.array(self.limits)))]
+
     def fraction(self, values: ArrayLike) -> Array:
         """How far along the axis each value lies, from 0 to 1."""
-        low, high = self.scale.forward(np.array(self.limits))
+        low, high = self.ends
         along: Array = (self.scale.forward(np.asarray(values)) - low) / (high - low)
         return along
 
     def value(self, fraction: float) -> float:
-        low, high = self.scale.forward(np.array(self.limits))
+        low, high = self.ends
         return float(self.scale.inverse(low + fraction * (high - low)))
 
 

@@ -80,8 +80,9 @@ class Markers(Mark):
     mec: Colour = None
     mew: float = 1
 
-    def face_and_edge(self, dark: bool) -> list[Array]:
-        return [self.tints(self.color if c is None else c, dark) for c in (self.mfc, self.mec)]
+    @property
+    def face_and_edge(self) -> list[Colour]:
+        return [self.color if each is None else each for each in (self.mfc, self.mec)]
 
 
 @dataclass(eq=False)

@@ -6,6 +6,7 @@ Each array in a mark is [offset, length] in that block: float32 for places, and 
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,14 +27,14 @@ from .marks import (
 )
 from .panel import Panel
 from .picture import Picture, ruler
-from .style import PAPER
+from .style import PAPER, Colour
 
 FAR = 1e6  # points: well off the page, and safe in a float32
 
 
 def backdrop(picture: Picture, dark: bool = False) -> dict[str, Any]:
     panels = picture.backdrop.panels
-    paper = bytes(levels(Mark().tints(PAPER, dark))).hex()
+    paper = bytes(levels(Mark(), PAPER, dark)).hex()
     return layer([*panels, *map(ruler, panels)], dark) | {
         "size": picture.size,
         "paper": f"#{paper}",
@@ -68,12 +69,11 @@ def layer(panels: Iterable[Panel], dark: bool) -> dict[str, Any]:
         block.extend(array.tobytes())
         return len(block) - array.nbytes, array.size
 
-    marks = [
-        plain | {"clip": [round(side, 2) for side in panel.box]} if mark.clip else plain
-        for panel in panels
-        for mark in panel.marks
-        for plain in on_page(mark, panel, dark)
-    ]
+    marks = []
+    for panel in panels:
+        clip = {"clip": [round(side, 2) for side in panel.box]}
+        for mark in panel.marks:
+            marks += [plain | clip if mark.clip else plain for plain in on_page(mark, panel, dark)]
     text = json.dumps(marks, default=stored, separators=(",", ":"), ensure_ascii=False)
     return {"marks": text, "block": bytes(block)}
 
@@ -81,14 +81,14 @@ def layer(panels: Iterable[Panel], dark: bool) -> dict[str, Any]:
 def on_page(mark: Mark, panel: Panel, dark: bool) -> Iterator[dict[str, Any]]:
     match mark:
         case Markers():
-            outline, (face, edge) = OUTLINES[mark.marker], mark.face_and_edge(dark)
+            outline, (face, edge) = OUTLINES[mark.marker], mark.face_and_edge
             yield {
                 "kind": "markers",
                 "places": panel.on_page(mark.places, mark.relative),
                 "outline": None if outline is None else outline * (1.0, -1.0),
                 "size": float(mark.size),
-                "faces": levels(face),
-                "edges": levels(edge),
+                "faces": levels(mark, face, dark),
+                "edges": levels(mark, edge, dark),
                 "width": float(mark.mew),
             }
         case Line():
@@ -117,8 +117,8 @@ def on_page(mark: Mark, panel: Panel, dark: bool) -> Iterator[dict[str, Any]]:
                     "turn": mark.rotation,
                     "size": float(mark.size),
                     "weight": mark.weight,
-                    "colour": levels(mark.tints(mark.color, dark)),
-                    "patch": None if mark.patch is None else levels(mark.tints(mark.patch, dark)),
+                    "colour": levels(mark, mark.color, dark),
+                    "patch": None if mark.patch is None else levels(mark, mark.patch, dark),
                     "margin": PATCH_MARGIN,
                 }
 
@@ -130,13 +130,20 @@ def paths(
         "kind": "paths",
         "places": panel.on_page(np.concatenate(outlines), mark.relative),
         "lengths": [len(outline) for outline in outlines],
-        "faces": levels(mark.tints(face, dark)),
-        "edges": levels(mark.tints(edge, dark)),
+        "faces": levels(mark, face, dark),
+        "edges": levels(mark, edge, dark),
         "width": float(mark.lw),
         "dashes": [mark.lw * length for length in DASHES[mark.ls]],
         "cap": "butt",
     }
 
 
-def levels(colours: Array) -> Array:
-    return np.array(colours * 255 + 0.5, np.uint8)
+def levels(mark: Mark, colours: Colour, dark: bool) -> Array:
+    """A mark's colours as bytes. Most are named, and come again in every frame."""
+    convert = as_bytes if isinstance(colours, str) else as_bytes.__wrapped__
+    return convert(colours, mark.alpha, dark and mark.themed)
+
+
+@lru_cache(maxsize=256)
+def as_bytes(colours: Colour, alpha: float | None, dark: bool) -> Array:
+    return np.array(Mark(alpha=alpha).tints(colours, dark) * 255 + 0.5, np.uint8)
