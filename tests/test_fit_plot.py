@@ -93,6 +93,15 @@ def test_the_words_say_what_was_optimised_and_what_is_shown():
     assert f"axis 1: {share:.0%} of the variance" in drawn(km.kmeans(X, 2))[0].x.label
 
 
+def test_a_note_names_a_column_that_swamps_the_others():
+    people = pd.DataFrame(RNG.normal((40, 5e4), (12, 2e4), (150, 2)), columns=["age", "income"])
+    fit = km.kmeans(people, 3)
+    assert "income holds over 99% of the variance" in fit.plot().picture().alt
+    assert_legible(fit)
+    for fair in people / people.std(), people[["income"]]:
+        assert "holds over" not in km.kmeans(fair, 3).plot().picture().alt
+
+
 def test_a_million_rows_are_sampled_and_every_centre_is_in_sight():
     points = np.vstack([RNG.normal(size=(999_999, 2)), (500, 0)])
     fit = km.kmeans(points, 2, init=[(0, 0), (500, 0)])

@@ -10,7 +10,7 @@ from ..core import Array
 from ..core.mixture import Mixture
 from ..fitting.result import Fit, KMeansFit
 from ..view import layout
-from ..view.dataset import Projection, sample
+from ..view.dataset import Projection, notes_on_units, sample
 from ..view.layout import Page
 from ..view.panel import Panel
 from ..view.scene import Scene
@@ -185,4 +185,5 @@ def scene_of(fit: Fit) -> Scene:
     view = View.of(fit.points, fit.columns or [f"x{subscript(j + 1)}" for j in range(d)])
     view = replace(view, beyond=view.project(fit.means))  # the sample may miss a small cluster
     extras = {"view": view, "fit": fit, "k": k}
-    return Scene("fit", CAPTION, backdrop, frame, {}, {}, size=(8.4, 4.8), extras=extras)
+    bare = Scene("fit", CAPTION, backdrop, frame, {}, {}, size=(8.4, 4.8), extras=extras)
+    return replace(bare, footnotes=notes_on_units(view.X, view.columns))

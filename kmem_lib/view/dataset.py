@@ -1,5 +1,6 @@
 """Points for a scene to show: one of the course's data sets, or a view of the reader's own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,6 +78,18 @@ def sample(n: int, most: int = MOST_ROWS) -> Array:
     return np.sort(np.random.default_rng(0).choice(n, min(n, most), replace=False))
 
 
+def notes_on_units(X: Array, names: Sequence[str]) -> tuple[str, ...]:
+    """Why points look like a line, if one of several columns swamps the others."""
+    variances = X.var(axis=0)
+    if len(names) < 2 or variances.max() <= DOMINANT * variances.sum():
+        return ()
+    words = _(
+        "In the units given, {name} holds over {share:.0%} of the variance. "
+        "Unless the columns are standardised, distances depend mostly on it."
+    )
+    return (words.format(name=shortened(names[variances.argmax()], 200), share=DOMINANT),)
+
+
 class BadData(Plain, ValueError):
     """Why a scene cannot show the reader's data."""
 
@@ -105,12 +118,7 @@ def viewed(data: Any) -> Dataset:
         )
         raise ValueError(words.format(shape=whole.shape, least=FEWEST_POINTS))
     names = checks.column_names(data) or [f"x{subscript(j + 1)}" for j in range(d)]
-    if (variances := X.var(axis=0)).max() > DOMINANT * variances.sum():
-        words = _(
-            "In the units given, {name} holds over {share:.0%} of the variance. "
-            "Unless the columns are standardised, distances depend mostly on it."
-        )
-        notes.append(words.format(name=shortened(names[variances.argmax()], 200), share=DOMINANT))
+    notes += notes_on_units(X, names)
     first, second, *rest = names
     if rest:
         projection = Projection.of(X)

@@ -45,6 +45,7 @@ class Scene:
     size: tuple[float, float] = SIZE
     extras: Values = field(default_factory=dict)
     recipes: Mapping[str, Recipe] = field(default_factory=dict)
+    footnotes: tuple[str, ...] = ()  # about the reader's data
 
     # ---- Other settings
 
@@ -67,7 +68,7 @@ class Scene:
         """The scene on other points, with controls to suit. The presets were for the old ones."""
         chosen = {k: v for k, v in self.values.items() if v != self.controls[k].default}
         controls = made({**self.recipes, "data": Data(data)})
-        bare = replace(self, controls=controls, presets={})
+        bare = replace(self, controls=controls, presets={}, footnotes=data.notes)
         return bare(**{**bare.defaults(), **chosen, "data": data.name})
 
     def defaults(self) -> Values:
@@ -123,9 +124,7 @@ class Scene:
 
     def drafts(self, narrow: bool = False, width: float | None = None) -> Iterator[Picture]:
         """The picture so far at each `yield` of a slow frame, and then the finished one."""
-        arguments = self.arguments()
-        data = arguments.get("data")
-        notes = data.notes if isinstance(data, Dataset) else ()
+        arguments, notes = self.arguments(), self.footnotes
         fixed = wanted_by(self.backdrop, arguments)
         size = width or (NARROW if narrow else self.size[0]), self.size[1]
         page, wanted = laid_out(self.backdrop, size, narrow, notes, words.catalogue, **fixed)
